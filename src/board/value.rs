@@ -1,0 +1,127 @@
+use std::hash::{Hash, Hasher};
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use rustc_hash::FxHashMap;
+
+use super::{Direction, Place};
+use crate::program::SymbolId;
+
+/// A value that is known: from the board, or from a solution.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    /// A `?` in a mark or a list. It can be held and counted, but reading it is undefined.
+    Absent,
+    Truth(bool),
+    Number(i64),
+    Symbol(SymbolId),
+    Text(Arc<String>),
+    Direction(Direction),
+    Place(Place),
+    Shape(Arc<Shape>),
+    /// By index into the board's marks.
+    Mark(u32),
+    List(List),
+}
+
+/// A set of cells up to shifts, turns and reflections: the least of its eight images.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Shape(Vec<(i32, i32)>);
+
+/// A list that is cheap to clone, and to search when it is long.
+#[derive(Clone, Debug, Default)]
+pub struct List(Arc<Items>);
+
+#[derive(Debug, Default)]
+struct Items {
+    values: Vec<Value>,
+    positions: OnceLock<FxHashMap<Value, usize>>,
+}
+
+impl Value {
+    pub fn as_number(&self) -> Option<i64> {
+        if let Value::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn as_place(&self) -> Option<Place> {
+        if let Value::Place(place) = self { Some(*place) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<&List> {
+        if let Value::List(list) = self { Some(list) } else { None }
+    }
+}
+
+impl Shape {
+    pub fn of(cells: &[Place]) -> Shape {
+        let image = |symmetry: u8| {
+            let mut points: Vec<_> = (cells.iter().map(|cell| (cell.y, cell.x)))
+                .map(|(y, x)| if symmetry & 1 == 0 { (y, x) } else { (x, y) })
+                .map(|(y, x)| if symmetry & 2 == 0 { (y, x) } else { (-y, x) })
+                .map(|(y, x)| if symmetry & 4 == 0 { (y, x) } else { (y, -x) })
+                .collect();
+            points.sort_unstable();
+            points.dedup();
+            let (top, left) = points.first().copied().unwrap_or_default();
+            points.iter().map(|&(y, x)| (y - top, x - left)).collect::<Vec<_>>()
+        };
+        Shape((0..8).map(image).min().unwrap_or_default())
+    }
+}
+
+impl List {
+    /// Where `value` first stands, from 0.
+    pub fn position(&self, value: &Value) -> Option<usize> {
+        if self.len() <= 24 {
+            return self.iter().position(|item| item == value);
+        }
+        let index =
+            || self.iter().cloned().enumerate().rev().map(|(at, item)| (item, at)).collect();
+        self.0.positions.get_or_init(index).get(value).copied()
+    }
+
+    /// The items that are places.
+    pub fn places(&self) -> impl Iterator<Item = Place> + '_ {
+        self.iter().filter_map(Value::as_place)
+    }
+}
+
+impl Deref for List {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.0.values
+    }
+}
+
+impl From<Vec<Value>> for List {
+    fn from(values: Vec<Value>) -> List {
+        List(Arc::new(Items { values, positions: OnceLock::new() }))
+    }
+}
+
+impl FromIterator<Value> for List {
+    fn from_iter<I: IntoIterator<Item = Value>>(values: I) -> List {
+        Vec::from_iter(values).into()
+    }
+}
+
+impl FromIterator<Place> for List {
+    fn from_iter<I: IntoIterator<Item = Place>>(places: I) -> List {
+        places.into_iter().map(Value::Place).collect()
+    }
+}
+
+impl PartialEq for List {
+    fn eq(&self, other: &List) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || **self == **other
+    }
+}
+
+impl Eq for List {}
+
+impl Hash for List {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (**self).hash(state)
+    }
+}

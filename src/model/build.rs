@@ -1,0 +1,88 @@
+//! Adds nodes to a model, folding constants and sharing what is equal.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Bit, Constraint, Demand, Integer, IntegerId, Model, Node, OriginId};
+
+impl Default for Model {
+    fn default() -> Model {
+        Model {
+            nodes: vec![Node::True],
+            integers: Vec::new(),
+            graphs: Vec::new(),
+            measures: Vec::new(),
+            oracles: Vec::new(),
+            constraints: Vec::new(),
+            origins: Vec::new(),
+            layers: Vec::new(),
+            answer: Vec::new(),
+            shared: Default::default(),
+        }
+    }
+}
+
+impl Model {
+    pub fn input(&mut self) -> Bit {
+        self.nodes.push(Node::Input);
+        Bit::of_node(self.nodes.len() - 1)
+    }
+
+    pub fn input_integer(&mut self, values: Arc<[i64]>) -> IntegerId {
+        let equals = values.iter().map(|_| self.input()).collect();
+        self.integers.push(Integer { values, equals, is_input: true });
+        IntegerId(self.integers.len() as u32 - 1)
+    }
+
+    /// The bit of `node`, which is taken as it is.
+    pub fn node(&mut self, node: Node) -> Bit {
+        *self.shared.entry(node).or_insert_with_key(|node| {
+            self.nodes.push(node.clone());
+            Bit::of_node(self.nodes.len() - 1)
+        })
+    }
+
+    pub fn demand(&mut self, demand: Demand, origin: OriginId) {
+        self.constraints.push(Constraint { demand, origin });
+    }
+
+    pub fn all(&mut self, bits: impl IntoIterator<Item = Bit>) -> Bit {
+        let mut bits: SmallVec<[Bit; 4]> = bits.into_iter().filter(|&b| b != Bit::TRUE).collect();
+        bits.sort_unstable();
+        bits.dedup();
+        match bits[..] {
+            [] => Bit::TRUE,
+            [only] => only,
+            [Bit::FALSE, ..] => Bit::FALSE,
+            _ if bits.windows(2).any(|pair| pair[0] == !pair[1]) => Bit::FALSE,
+            _ => self.node(Node::And(bits)),
+        }
+    }
+
+    pub fn any(&mut self, bits: impl IntoIterator<Item = Bit>) -> Bit {
+        !self.all(bits.into_iter().map(|bit| !bit))
+    }
+
+    pub fn and(&mut self, first: Bit, second: Bit) -> Bit {
+        match (first, second) {
+            (Bit::TRUE, other) | (other, Bit::TRUE) => other,
+            _ => self.all([first, second]),
+        }
+    }
+
+    pub fn or(&mut self, first: Bit, second: Bit) -> Bit {
+        !self.and(!first, !second)
+    }
+
+    pub fn xor(&mut self, first: Bit, second: Bit) -> Bit {
+        let negate = first.is_negated() != second.is_negated();
+        let (low, high) = (first.node().min(second.node()), first.node().max(second.node()));
+        let plain = match low {
+            _ if low == high => Bit::FALSE,
+            0 => !Bit::of_node(high),
+            _ => self.node(Node::Xor(Bit::of_node(low), Bit::of_node(high))),
+        };
+        plain.negated_if(negate)
+    }
+}

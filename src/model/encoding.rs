@@ -1,0 +1,94 @@
+//! How each layer is written in the model's inputs, and how a solution is read back.
+
+use super::{Bit, GraphId, IntegerId, Model};
+use crate::board::{Filling, Part, Place, Solution, Value};
+use crate::program::SymbolId;
+
+#[derive(Clone, Debug)]
+pub enum LayerEncoding {
+    /// In the order of the layer's places.
+    Values(Vec<ValueEncoding>),
+    /// An input for each part that might be placed, in the reading order of their first cells.
+    Placements(Vec<(Bit, Part)>),
+    /// The parts are the groups of a graph, with an input for each edge.
+    Groups(GraphId),
+}
+
+#[derive(Clone, Debug)]
+pub enum ValueEncoding {
+    Truth(Bit),
+    Number(IntegerId),
+    Symbol(IntegerId),
+    /// A wide range: `low` plus a number in binary, least digit first.
+    Binary {
+        low: i64,
+        digits: Vec<Bit>,
+    },
+}
+
+impl Model {
+    /// Reads a solution from the values of the inputs.
+    pub fn decode(&self, input: &dyn Fn(Bit) -> bool) -> Solution {
+        let holds = |bit: Bit| bit.as_constant().unwrap_or_else(|| input(bit));
+        let layers = self.layers.iter().map(|layer| match layer {
+            LayerEncoding::Values(values) => {
+                Filling::Values(values.iter().map(|value| self.value(value, &holds)).collect())
+            }
+            LayerEncoding::Placements(parts) => Filling::Parts(
+                parts.iter().filter(|(bit, _)| holds(*bit)).map(|(_, part)| part.clone()).collect(),
+            ),
+            LayerEncoding::Groups(graph) => Filling::Parts(self.parts(*graph, &holds)),
+        });
+        Solution { layers: layers.collect() }
+    }
+
+    fn value(&self, encoding: &ValueEncoding, holds: &dyn Fn(Bit) -> bool) -> Value {
+        let number = |id: &IntegerId| {
+            let integer = &self.integers[id.index()];
+            integer.values[integer.equals.iter().position(|&bit| holds(bit)).unwrap_or(0)]
+        };
+        match encoding {
+            ValueEncoding::Truth(bit) => Value::Truth(holds(*bit)),
+            ValueEncoding::Number(id) => Value::Number(number(id)),
+            ValueEncoding::Symbol(id) => Value::Symbol(SymbolId(number(id) as u32)),
+            ValueEncoding::Binary { low, digits } => Value::Number(
+                low + digits.iter().rev().fold(0, |sum, &digit| 2 * sum + holds(digit) as i64),
+            ),
+        }
+    }
+
+    fn parts(&self, graph: GraphId, holds: &dyn Fn(Bit) -> bool) -> Vec<Part> {
+        let graph = &self.graphs[graph.index()];
+        let mut members: Vec<Vec<Place>> = vec![Vec::new(); graph.nodes.len()];
+        for (leader, &place) in graph.leaders(holds).into_iter().zip(&graph.places) {
+            if let Some(leader) = leader {
+                members[leader as usize].push(place);
+            }
+        }
+        (members.into_iter().filter(|cells| !cells.is_empty()))
+            .map(|cells| Part { cells: cells.into_iter().collect(), piece: None, carried: vec![] })
+            .collect()
+    }
+}
+
+impl super::Graph {
+    /// For each node that is on, the first node of its group.
+    pub fn leaders(&self, holds: &dyn Fn(Bit) -> bool) -> Vec<Option<u32>> {
+        let on: Vec<bool> = self.nodes.iter().map(|&bit| holds(bit)).collect();
+        let mut parents: Vec<u32> = (0..on.len() as u32).collect();
+        fn root(parents: &mut [u32], mut node: u32) -> u32 {
+            while parents[node as usize] != node {
+                parents[node as usize] = parents[parents[node as usize] as usize];
+                node = parents[node as usize];
+            }
+            node
+        }
+        for &(first, second, bit) in &self.edges {
+            if on[first as usize] && on[second as usize] && holds(bit) {
+                let (first, second) = (root(&mut parents, first), root(&mut parents, second));
+                parents[first.max(second) as usize] = first.min(second);
+            }
+        }
+        (0..on.len()).map(|node| on[node].then(|| root(&mut parents, node as u32))).collect()
+    }
+}

@@ -1,0 +1,177 @@
+/// The operations written in Rust. Each note gives the arguments, then the meaning.
+///
+/// All are strict: an undefined argument makes the result undefined. So does an absent item,
+/// wherever an item's value is needed. *Joins* are a list of links (each joins its two cells), of
+/// edges (its two vertices) or of two-place lists; a join that stands twice counts once, and one
+/// from a place to itself is passed over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Builtin {
+    // Numbers. Overflow is an error.
+    Add,
+    Subtract,
+    Multiply,
+    /// Rounds down. Undefined for a divisor of zero.
+    Divide,
+    /// `a - b * (a / b)`.
+    Remainder,
+    Abs,
+    /// (base, exponent). Undefined for a negative exponent.
+    Power,
+    /// (low, high), both included; empty if high is less.
+    Range,
+
+    // Comparisons. Any two values of one type can be equal; lists are so item by item.
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+
+    // Lists. Positions count from 1.
+    Count,
+    Sum,
+    Product,
+    /// (list). Undefined if it is empty. `min(a, b)` has become `min([a, b])`.
+    Min,
+    Max,
+    Distinct,
+    /// (list, item). For a list that is a `Range`, it is never built.
+    Contains,
+    /// (list, position). Undefined outside the list.
+    Index,
+    /// (list): the item at `position` for `every a, b in …`. Undefined unless it has `length`.
+    Unpack {
+        position: u32,
+        length: u32,
+    },
+    /// (list, item): where it first stands. Undefined if it doesn't.
+    Position,
+    /// (list, list): one after the other.
+    Join,
+    /// (list, list): the items of the first that are not in the second.
+    Except,
+    Flatten,
+    Reverse,
+    /// (list): each item where it first stands.
+    Unique,
+    /// (list, n): the first n items, or all of them if there are fewer; none if n is below 1.
+    Take,
+    /// (list, item): what follows its first occurrence; empty if there is none.
+    After,
+    /// (list, a, b): what lies strictly between their first occurrences, in either order;
+    /// empty unless both occur.
+    Between,
+    /// (list, n): each n items in a row; empty if n is below 1. `steps` is this with 2.
+    Stretches,
+    /// (list): each [earlier, later], ordered by the earlier and then the later.
+    Pairs,
+    /// (list, list): [a, b] position by position, as far as the shorter goes.
+    Zip,
+    /// (list): each non-empty choice of its items. Item i is bit i - 1 of a rising counter.
+    Subsets,
+    /// (list, keys): the list cut wherever the key changes. Undefined unless equally long.
+    Split,
+    /// (list of conditions): the length of each run of true ones.
+    Blocks,
+    /// (list, text): whether the whole list fits the regular pattern.
+    Matches,
+
+    // The board, in reading order. A hole is no cell; a link needs both its cells, and an edge or
+    // a vertex at least one.
+    Cells,
+    Edges,
+    Links,
+    Vertices,
+    /// Top (left to right), bottom, left (top to bottom), right.
+    Sides,
+    /// They span holes.
+    Rows,
+    Columns,
+    Regions,
+    Height,
+    Width,
+    /// (rows, columns): each such block that is all cells.
+    Windows,
+    /// (k): each k cells in a line, across, down or diagonal, once.
+    Lines,
+    /// (cells): each longest straight run of them, single cells too. Those across come first, in
+    /// the reading order of their first cells, then those down, in the same order.
+    Runs,
+    /// (cells, rotate, reflect): each copy of that shape that is all cells, once.
+    Placements,
+    /// (n): each connected set of n cells, once.
+    Polyominoes,
+
+    // Places and directions. A place may lie off the board, where it has no fields.
+    /// (row, column), from 1.
+    Cell,
+    /// (rows down, columns right): a direction.
+    Offset,
+    /// (direction): a quarter turn clockwise.
+    Turn,
+    /// (direction, direction).
+    AddDirections,
+    /// (direction, number). `-way` is this with -1.
+    ScaleDirection,
+    /// (place, direction): the place of the same kind that far away. `c + right`.
+    Shift,
+    /// (to, from): the direction between two places of one kind. `a - b`.
+    /// Undefined if they are not a whole number of cells apart.
+    Displacement,
+    /// (place, direction): the places beyond it, up to the first that is off the board.
+    /// Undefined for a direction of no length.
+    Ray,
+    /// (cell, direction). Undefined unless it is up, down, left or right.
+    Link,
+    Edge,
+    /// (place, cells): the place half a turn about the centre of the cells' bounding box.
+    /// Undefined if there are no cells.
+    Mirror,
+
+    // Properties of one place. Lists hold only places on the board, in reading order.
+    /// Of a cell, or of the cell below and to the right of another place; of a direction, how far
+    /// down it goes. The top side is row 0.
+    RowOf,
+    ColumnOf,
+    /// Cells or vertices that share a side or an edge; links or edges that share an end.
+    Neighbours,
+    /// Of a cell: the up to eight cells around it.
+    Touching,
+    /// Those that a vertex, edge or link touches; a side's row or column, read from that side.
+    CellsOf,
+    /// Of a cell or a vertex.
+    EdgesOf,
+    /// Of a cell.
+    LinksOf,
+    /// Of a cell or an edge.
+    VerticesOf,
+    /// Of a cell: its region, or the empty list.
+    RegionOf,
+    /// Of a side: inwards. Of a link or an edge: right if it lies across, else down.
+    WayOf,
+
+    // Properties of a list of cells, which may be empty.
+    /// Equal for two sets that a shift, turn or reflection maps onto each other.
+    ShapeOf,
+    /// Of its bounding box.
+    HeightOf,
+    WidthOf,
+
+    // Graphs. Without joins, places are joined to their `Neighbours`. A join counts only if both
+    // its ends are among the places. A group is in reading order.
+    /// (places, joins?). True if there are none.
+    Connected,
+    /// (places, joins?), in the reading order of their first places.
+    Groups,
+    /// (starts, places, joins?): every place in the same group as one of the list `starts`.
+    Group,
+    /// (joins): they form exactly one cycle and nothing else.
+    Loop,
+    /// (joins): they form exactly one line with two ends and nothing else.
+    Path,
+    /// (joins): they form no cycle.
+    Acyclic,
+
+    // Games.
+    Mover,
+    Opponent,
+}

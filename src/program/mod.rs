@@ -1,0 +1,254 @@
+//! A checked program: every name resolved, every type known, the board still unread.
+
+mod builtin;
+mod drawing;
+mod expression;
+mod setting;
+
+pub use builtin::Builtin;
+pub use drawing::{Colour, Drawing, Figure, Form, Position, Style, Subject};
+pub use expression::{Expression, ExpressionKind, Field, Iteration, Literal, PlaceKind, Type};
+pub use setting::{
+    CellName, CluePicture, ClueSite, Copies, GridSetting, MarkUse, MarkValue, MoveUse, Picture,
+    PieceSetting, RegionSetting, Setting, Settings,
+};
+
+use crate::source::Span;
+
+macro_rules! index_types {
+    ($($(#[$note:meta])* $name:ident,)*) => {$(
+        $(#[$note])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )*};
+}
+pub(crate) use index_types;
+
+index_types! {
+    DefinitionId,
+    LayerId,
+    /// A clue's field or flag.
+    ClueFieldId,
+    MarkKindId,
+    RuleId,
+    SymbolId,
+}
+
+impl ClueFieldId {
+    /// `clue`: every token has it, and a bare pattern gives it a value.
+    pub const CLUE: ClueFieldId = ClueFieldId(0);
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    pub settings: Settings,
+    pub symbols: Vec<String>,
+    pub definitions: Vec<Definition>,
+    pub clue_fields: Vec<ClueField>,
+    pub clue_patterns: Vec<CluePattern>,
+    pub layers: Vec<Layer>,
+    pub reports: Vec<Report>,
+    pub mark_kinds: Vec<MarkKind>,
+    /// In file order, with dropped rules gone.
+    pub rules: Vec<Rule>,
+    pub drawings: Vec<Drawing>,
+    pub game: Option<Game>,
+}
+
+/// A `let` or `param`, once for each list of argument types that it is called with.
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: String,
+    /// Its arguments are the first locals of `body`.
+    pub arity: usize,
+    pub body: Expression,
+}
+
+#[derive(Clone, Debug)]
+pub struct ClueField {
+    pub name: String,
+    /// A flag comes from `as NAME`: true where its pattern matched, and false everywhere else.
+    pub is_flag: bool,
+}
+
+/// One alternative of a `clue on …` statement. The first that matches a token reads it.
+#[derive(Clone, Debug)]
+pub struct CluePattern {
+    pub sites: Vec<ClueSite>,
+    pub parts: Vec<PatternPart>,
+    pub flag: Option<ClueFieldId>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum PatternPart {
+    Text(String),
+    /// An optional field may be left out of the token, or written `?`.
+    Field {
+        field: ClueFieldId,
+        holds: FieldContent,
+        optional: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum FieldContent {
+    /// A whole number, from 0.
+    Number,
+    /// Numbers with commas between, of which any may be `?`.
+    Numbers,
+    /// One of `^ v < >`, read as a direction.
+    Arrow,
+    /// An item of a known list of numbers or symbols.
+    OneOf(Expression),
+}
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    pub name: String,
+    /// False for a `helper`, which never tells two solutions apart.
+    pub in_answer: bool,
+    /// A known list of places. A single unknown has none.
+    pub places: Option<Expression>,
+    pub content: LayerContent,
+    /// The `else` value, for places that the layer doesn't cover.
+    pub elsewhere: Option<Expression>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum LayerContent {
+    Truth,
+    /// A known list of numbers or symbols. A `Builtin::Range` may be too wide to list.
+    OneOf(Expression),
+    /// Parts that cover each place once, or at most once if not `exact`.
+    Tiling {
+        exact: bool,
+        shapes: Shapes,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub enum Shapes {
+    /// Any set of cells that is connected by sides.
+    Free,
+    Rectangles,
+    /// The file's pieces, each used as often as it says.
+    Pieces {
+        rotate: Expression,
+        reflect: Expression,
+    },
+    /// A known list of lists of cells. Order and repeats mean nothing, and a list that is empty
+    /// or leaves the layer's places is passed over.
+    Listed(Expression),
+}
+
+/// A property that is printed with the answer: `report number on cells`.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub name: String,
+    pub places: Expression,
+    /// Its one local is the place.
+    pub value: Expression,
+}
+
+#[derive(Clone, Debug)]
+pub struct MarkKind {
+    pub name: String,
+    /// They are the first locals of the mark's rules and drawings.
+    pub parameters: Vec<MarkParameter>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct MarkParameter {
+    pub name: String,
+    pub takes: MarkArgument,
+    pub optional: bool,
+    /// A known value, with no locals, for when the mark leaves it out or writes `?`.
+    pub default: Option<Expression>,
+}
+
+/// The first three are written before a mark's colon, and the rest after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarkArgument {
+    Number,
+    /// All the numbers that remain.
+    Numbers,
+    /// A symbol.
+    Word,
+    /// The next cell.
+    Cell,
+    /// The next cell, which lies just outside the grid and is still of type cell.
+    Outside,
+    /// The next cell, which lies just outside a row or column, as that side.
+    Side,
+    /// The rest of the current group.
+    Cells,
+    /// All the groups that remain.
+    Groups,
+}
+
+#[derive(Clone, Debug)]
+pub struct Rule {
+    pub sentence: String,
+    pub role: Role,
+    /// If set, the rule holds once for each mark of this kind.
+    pub mark: Option<MarkKindId>,
+    pub condition: Expression,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Rule,
+    /// Follows from the rules, and only helps the search.
+    Lemma,
+    /// A condition on the board alone.
+    Requirement,
+}
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    /// In the order in which they move.
+    pub players: [SymbolId; 2],
+    /// The `owner` of an empty cell.
+    pub nobody: SymbolId,
+    pub moves: MoveRule,
+    /// Tried in order after each move, with `mover` the player who made it.
+    pub outcomes: Vec<OutcomeRule>,
+}
+
+/// `move c in LIST choosing stone in LIST: CONDITION`, with `mover` the player to move.
+#[derive(Clone, Debug)]
+pub struct MoveRule {
+    pub cells: Expression,
+    /// The stones on offer; its one local is the cell. Without it the mover places their own.
+    pub choices: Option<Expression>,
+    /// Its locals are the cell, and the stone if there is a choice.
+    pub condition: Option<Expression>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct OutcomeRule {
+    pub sentence: String,
+    pub verdict: Verdict,
+    /// Who wins or loses: `win "…" for X`. Otherwise it is the mover.
+    pub player: Option<SymbolId>,
+    pub condition: Expression,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Win,
+    Lose,
+    Tie,
+}

@@ -1,0 +1,111 @@
+//! The half of a file that describes the board, as written.
+
+use super::{MarkKindId, SymbolId};
+use crate::source::Span;
+
+/// What the files say of the board, after each has replaced the defaults of those that it uses.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub title: Option<String>,
+    pub author: Option<String>,
+    pub source: Option<String>,
+    pub alphabet: Option<Setting<String>>,
+    pub grid: Option<Setting<GridSetting>>,
+    pub regions: Option<Setting<RegionSetting>>,
+    pub clues: Vec<Setting<CluePicture>>,
+    pub pieces: Vec<Setting<PieceSetting>>,
+    pub marks: Vec<MarkUse>,
+    pub moves: Vec<MoveUse>,
+    /// Each with the name of its layer, if it gives one.
+    pub solutions: Vec<Setting<(Option<String>, Picture)>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Setting<T> {
+    pub value: T,
+    /// How many `use` statements lie between the user's file and this one. A picture of the board
+    /// replaces a `grid` that is deeper.
+    pub depth: usize,
+    /// The whole statement.
+    pub span: Span,
+}
+
+/// The text between two braces, which only the genre's tokens can read.
+#[derive(Clone, Copy, Debug)]
+pub struct Picture(pub Span);
+
+#[derive(Clone, Debug)]
+pub enum GridSetting {
+    Size { rows: u64, columns: u64 },
+    Picture(Picture),
+}
+
+#[derive(Clone, Debug)]
+pub enum RegionSetting {
+    /// Rows and columns of a box, or the usual shape.
+    Boxes(Option<(u64, u64)>),
+    Picture(Picture),
+    /// `regions = …` with a known list of lists of cells.
+    Computed(super::Expression),
+    /// `regions = …` with a tiling, which `regions` and `c.region` have been replaced by.
+    Tiling(super::LayerId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ClueSite {
+    Cells,
+    Vertices,
+    Top,
+    Bottom,
+    Left,
+    Right,
+}
+
+#[derive(Clone, Debug)]
+pub struct CluePicture {
+    pub site: ClueSite,
+    pub picture: Picture,
+}
+
+#[derive(Clone, Debug)]
+pub struct PieceSetting {
+    pub name: String,
+    pub copies: Copies,
+    pub picture: Picture,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Copies {
+    Exactly(u64),
+    Any,
+}
+
+/// `r3c4`, counted from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct CellName {
+    pub row: u64,
+    pub column: u64,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct MarkUse {
+    pub kind: MarkKindId,
+    pub values: Vec<(MarkValue, Span)>,
+    pub groups: Vec<Vec<CellName>>,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum MarkValue {
+    Number(i64),
+    Symbol(SymbolId),
+    /// `?`
+    Absent,
+}
+
+#[derive(Clone, Debug)]
+pub struct MoveUse {
+    pub cell: CellName,
+    pub choice: Option<SymbolId>,
+}
