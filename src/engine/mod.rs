@@ -4,3 +4,6 @@ pub mod cover;
 pub mod game;
 pub mod houses;
 pub mod search;
+mod shard;
+
+pub use shard::Shard;

@@ -1,1 +1,5 @@
+//! The questions that can be asked of a puzzle.
 
+pub mod count;
+pub mod list;
+pub mod solve;
