@@ -1,1 +1,35 @@
+//! Clause learning, with propagators that explain themselves and assumptions that yield cores.
+//!
+//! ```text
+//! let [a, b] = [solver.fresh(), solver.fresh()];
+//! solver.add_clause(&[a, b]);
+//! solver.add_at_most_one(&[a, b]);
+//! solver.solve(&[!a], &budget, None)   // Satisfied, with b true
+//! ```
+//!
+//! Nothing depends on the clock or on chance, so the same calls give the same solutions.
 
+mod analyze;
+mod clauses;
+mod enumerate;
+mod linear;
+mod lists;
+mod lit;
+mod order;
+mod propagate;
+mod propagator;
+mod restart;
+mod solve;
+mod solver;
+#[cfg(test)]
+pub mod testing;
+#[cfg(test)]
+mod tests;
+mod trail;
+
+pub use linear::Ladder;
+pub use lit::Lit;
+pub use propagator::{Conflict, Priority, Propagator, PropagatorId};
+pub use solve::Outcome;
+pub use solver::Solver;
+pub use trail::Trail;

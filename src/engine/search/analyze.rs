@@ -1,0 +1,236 @@
+//! From a conflict to a clause that prevents it, and from a literal to the decisions behind it.
+
+use std::mem::take;
+
+use super::trail::Reason;
+use super::{Lit, Solver, Trail};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Mark {
+    #[default]
+    None,
+    /// In the clause, resolved away, or known to follow from the clause's literals.
+    Seen,
+    /// Known not to follow from them.
+    Needed,
+}
+
+/// Room to work in, kept between conflicts.
+#[derive(Default)]
+pub struct Analysis {
+    pub conflicting_clause: Option<u32>,
+    marks: Vec<Mark>,
+    marked: Vec<Lit>,
+    /// True literals that can't all hold; the first is the only one of the conflict's level.
+    nogood: Vec<Lit>,
+    pending: Vec<Lit>,
+    /// The literals being shown redundant, each with where its reason starts in `pending`.
+    frames: Vec<(Lit, usize)>,
+    levels: LevelSet,
+}
+
+#[derive(Default)]
+struct LevelSet {
+    stamps: Vec<u64>,
+    stamp: u64,
+}
+
+impl LevelSet {
+    /// Becomes the set of the levels of `lits`, and returns its size.
+    fn fill(&mut self, lits: &[Lit], trail: &Trail) -> u32 {
+        self.stamp += 1;
+        let mut count = 0;
+        for &lit in lits {
+            let stamp = &mut self.stamps[trail.level_of(lit)];
+            count += (*stamp != self.stamp) as u32;
+            *stamp = self.stamp;
+        }
+        count
+    }
+
+    fn contains(&self, level: usize) -> bool {
+        self.stamps[level] == self.stamp
+    }
+}
+
+impl Analysis {
+    fn prepare(&mut self, trail: &Trail) {
+        self.marks.resize(trail.assigned.len(), Mark::None);
+        let stamps = &mut self.levels.stamps;
+        stamps.resize(stamps.len().max(trail.level() + 1), 0);
+    }
+
+    #[inline]
+    fn mark(&mut self, lit: Lit, mark: Mark) {
+        self.marks[lit.var()] = mark;
+        self.marked.push(lit);
+    }
+
+    fn unmark_all(&mut self) {
+        for lit in self.marked.drain(..) {
+            self.marks[lit.var()] = Mark::None;
+        }
+    }
+}
+
+impl Solver {
+    /// Adds the true literals that implied `lit`.
+    #[inline]
+    pub(super) fn push_reason(&mut self, lit: Lit, out: &mut Vec<Lit>) {
+        match self.trail.assigned[lit.var()].reason {
+            Reason::None => {}
+            Reason::Single(cause) => out.push(cause),
+            Reason::Clause(clause) => {
+                let lits = self.clauses.lits(clause);
+                out.push(!Lit(lits[0].0 ^ lits[1].0 ^ lit.0));
+                out.extend(lits[2..].iter().map(|&other| !other));
+            }
+            Reason::Stored(start, end) => {
+                out.extend_from_slice(&self.trail.reasons[start as usize..end as usize]);
+            }
+            Reason::Lazy { propagator, hint } => {
+                let (trail, start) = (&self.trail, out.len());
+                self.slots[propagator as usize].propagator.explain(lit, hint, trail, out);
+                let position = trail.position(lit);
+                debug_assert!(out[start..].iter().all(|&cause| trail.was_true(cause, position)));
+            }
+        }
+    }
+
+    /// Learns from a conflict that has a literal of the current level, jumps back, though not
+    /// below `floor`, and asserts what it learnt.
+    pub(super) fn learn(&mut self, floor: usize) {
+        self.analysis.prepare(&self.trail);
+        self.resolve_to_first_cut();
+        self.minimize();
+        self.analysis.unmark_all();
+
+        let mut clause = take(&mut self.analysis.nogood);
+        let levels = self.analysis.levels.fill(&clause[1..], &self.trail);
+        clause.iter_mut().for_each(|lit| *lit = !*lit);
+        if let Some(deepest) = (1..clause.len()).max_by_key(|&at| self.trail.level_of(clause[at])) {
+            clause.swap(1, deepest);
+        }
+        self.backtrack(clause.get(1).map_or(0, |&lit| self.trail.level_of(lit)).max(floor));
+        let reason = match clause[..] {
+            [only] => {
+                self.facts.extend((floor > 0).then_some(only));
+                Reason::None
+            }
+            [first, second] => {
+                self.attach_binary(first, second);
+                Reason::Single(!second)
+            }
+            _ => Reason::Clause(self.clauses.attach(&clause, Some(levels))),
+        };
+        self.trail.assign(clause[0], reason);
+        self.restarts.record(levels);
+        self.analysis.nogood = clause;
+    }
+
+    fn bump_clause(&mut self, clause: u32) {
+        self.clauses.bump(clause, |lits| self.analysis.levels.fill(lits, &self.trail));
+    }
+
+    /// Replaces literals of the current level by their reasons until one is left.
+    fn resolve_to_first_cut(&mut self) {
+        let mut causes = take(&mut self.trail.conflict);
+        if let Some(clause) = self.analysis.conflicting_clause.take() {
+            self.bump_clause(clause);
+        }
+        self.analysis.nogood.clear();
+        self.analysis.nogood.push(Lit::TRUE);
+        let (mut open, mut position) = (0, self.trail.len());
+        loop {
+            self.trail.work += causes.len() as u64;
+            for cause in causes.drain(..) {
+                if self.analysis.marks[cause.var()] != Mark::None {
+                    continue;
+                }
+                match self.trail.level_of(cause) {
+                    0 => continue,
+                    level if level == self.trail.level() => open += 1,
+                    _ => self.analysis.nogood.push(cause),
+                }
+                self.analysis.mark(cause, Mark::Seen);
+                self.order.bump(cause.var());
+            }
+            position -= 1;
+            while self.analysis.marks[self.trail.lits[position].var()] == Mark::None {
+                position -= 1;
+            }
+            let lit = self.trail.lits[position];
+            open -= 1;
+            if open == 0 {
+                self.analysis.nogood[0] = lit;
+                self.trail.conflict = causes;
+                return;
+            }
+            if let Reason::Clause(clause) = self.trail.assigned[lit.var()].reason {
+                self.bump_clause(clause);
+            }
+            self.push_reason(lit, &mut causes);
+        }
+    }
+
+    /// Drops the literals of the nogood that follow from the others.
+    fn minimize(&mut self) {
+        let mut nogood = take(&mut self.analysis.nogood);
+        let mut pending = take(&mut self.analysis.pending);
+        self.analysis.levels.fill(&nogood, &self.trail);
+        let first = nogood[0];
+        nogood.retain(|&lit| lit == first || !self.is_redundant(lit, &mut pending));
+        (self.analysis.nogood, self.analysis.pending) = (nogood, pending);
+    }
+
+    fn is_redundant(&mut self, lit: Lit, pending: &mut Vec<Lit>) -> bool {
+        if self.trail.assigned[lit.var()].reason == Reason::None {
+            return false;
+        }
+        pending.clear();
+        self.push_reason(lit, pending);
+        loop {
+            let analysis = &mut self.analysis;
+            while let Some(&(shown, start)) = analysis.frames.last()
+                && start == pending.len()
+            {
+                analysis.frames.pop();
+                analysis.mark(shown, Mark::Seen);
+            }
+            let Some(cause) = pending.pop() else { return true };
+            let (mark, assigned) = (analysis.marks[cause.var()], &self.trail.assigned[cause.var()]);
+            if mark == Mark::Seen || assigned.level == 0 {
+                continue;
+            }
+            if mark == Mark::Needed
+                || assigned.reason == Reason::None
+                || !analysis.levels.contains(assigned.level as usize)
+            {
+                while let Some((failed, _)) = analysis.frames.pop() {
+                    analysis.mark(failed, Mark::Needed);
+                }
+                return false;
+            }
+            analysis.frames.push((cause, pending.len()));
+            self.push_reason(cause, pending);
+        }
+    }
+
+    /// The decisions, which must all be assumptions, from which these true literals followed.
+    pub fn assumptions_behind(&mut self, lits: &[Lit]) -> Vec<Lit> {
+        self.analysis.prepare(&self.trail);
+        let (mut pending, mut assumptions) = (lits.to_vec(), Vec::new());
+        while let Some(lit) = pending.pop() {
+            if self.trail.level_of(lit) > 0 && self.analysis.marks[lit.var()] == Mark::None {
+                self.analysis.mark(lit, Mark::Seen);
+                match self.trail.assigned[lit.var()].reason {
+                    Reason::None => assumptions.push(lit),
+                    _ => self.push_reason(lit, &mut pending),
+                }
+            }
+        }
+        self.analysis.unmark_all();
+        assumptions.sort_unstable_by_key(|&lit| self.trail.position(lit));
+        assumptions
+    }
+}

@@ -1,0 +1,171 @@
+//! Clauses of three literals or more, and which learnt ones are worth keeping.
+
+use super::lists::Lists;
+use super::trail::Reason;
+use super::{Lit, Trail};
+
+/// A clause is its length, its `Quality`, and where the last hunt for a watch ended; then its
+/// literals, of which the first two are watched.
+pub const HEADER: usize = 3;
+const QUALITY: usize = 1;
+pub const HUNT: usize = 2;
+
+/// A learnt clause that spans at most this many levels is kept for good.
+const GLUE: u32 = 2;
+/// One that spans at most this many outlives a reduction in which it was not used.
+const GOOD: u32 = 6;
+const FIRST_REDUCTION: u64 = 1500;
+
+#[derive(Clone, Copy, Default)]
+pub struct Watch {
+    /// A literal of the clause. While it is true, the clause needn't be looked at.
+    pub blocker: Lit,
+    pub clause: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Quality {
+    /// How many decision levels the clause spans; 0 for a clause of the problem.
+    levels: u32,
+    /// How many more reductions it is safe from.
+    lives: u32,
+}
+
+impl Quality {
+    const DROPPED: Lit = Lit(u32::MAX);
+
+    fn fresh(levels: u32) -> Quality {
+        Quality { levels, lives: if levels <= GOOD { 2 } else { 1 } }
+    }
+
+    fn pack(self) -> Lit {
+        Lit(self.levels << 2 | self.lives)
+    }
+
+    fn unpack(word: Lit) -> Quality {
+        Quality { levels: word.0 >> 2, lives: word.0 & 3 }
+    }
+}
+
+#[derive(Default)]
+pub struct Clauses {
+    pub arena: Vec<Lit>,
+    /// By the literal whose truth makes a watched one false.
+    pub watches: Lists<Watch>,
+    learnt_words: usize,
+    learnt_since_reduction: u64,
+    reductions: u64,
+}
+
+impl Clauses {
+    /// `levels` is given for a learnt clause.
+    pub fn attach(&mut self, lits: &[Lit], levels: Option<u32>) -> u32 {
+        let clause = self.arena.len();
+        let quality = Quality { levels: levels.map_or(0, |levels| levels.max(1)), lives: 1 };
+        self.arena.extend([Lit(lits.len() as u32), quality.pack(), Lit(2)]);
+        self.arena.extend_from_slice(lits);
+        self.watch(clause);
+        if levels.is_some() {
+            self.learnt_words += HEADER + lits.len();
+            self.learnt_since_reduction += 1;
+        }
+        clause as u32
+    }
+
+    fn watch(&mut self, start: usize) {
+        let (first, second) = (self.arena[start + HEADER], self.arena[start + HEADER + 1]);
+        let clause = start as u32;
+        self.watches.push((!first).index(), Watch { blocker: second, clause });
+        self.watches.push((!second).index(), Watch { blocker: first, clause });
+    }
+
+    #[inline]
+    pub fn lits(&self, clause: u32) -> &[Lit] {
+        let start = clause as usize + HEADER;
+        &self.arena[start..start + self.arena[clause as usize].index()]
+    }
+
+    /// Notes that the clause took part in a conflict. `levels` counts the levels that it now spans.
+    pub fn bump(&mut self, clause: u32, levels: impl FnOnce(&[Lit]) -> u32) {
+        let quality = Quality::unpack(self.arena[clause as usize + QUALITY]);
+        if quality.levels > GLUE {
+            let levels = levels(self.lits(clause)).clamp(1, quality.levels);
+            self.arena[clause as usize + QUALITY] = Quality::fresh(levels).pack();
+        }
+    }
+
+    /// Drops the less useful learnt clauses when their time has come, or they fill `memory`.
+    pub fn reduce_if_due(&mut self, trail: &mut Trail, memory: usize) {
+        // The arena and the watches each grow by doubling.
+        let is_full = self.learnt_words * 16 > memory && self.learnt_since_reduction >= 100;
+        let interval = FIRST_REDUCTION + 300 * self.reductions.isqrt();
+        if is_full || self.learnt_since_reduction >= interval.max(self.arena.len() as u64 / 2000) {
+            self.mark_useless(trail, is_full);
+            self.collect(trail);
+            self.learnt_since_reduction = 0;
+            self.reductions += 1;
+        }
+    }
+
+    /// The literal that the clause is the reason for.
+    fn implied(&self, clause: u32, trail: &Trail) -> Option<Lit> {
+        self.lits(clause)[..2].iter().copied().find(|&lit| {
+            trail.is_true(lit) && trail.assigned[lit.var()].reason == Reason::Clause(clause)
+        })
+    }
+
+    fn mark_useless(&mut self, trail: &Trail, is_full: bool) {
+        let mut candidates = Vec::new();
+        let mut start = 0;
+        while start < self.arena.len() {
+            let length = self.arena[start].index();
+            let quality = Quality::unpack(self.arena[start + QUALITY]);
+            self.arena[start + QUALITY] =
+                Quality { lives: quality.lives.saturating_sub(1), ..quality }.pack();
+            let is_safe = !is_full && (quality.levels <= GLUE || quality.lives > 0);
+            if quality.levels > 0 && !is_safe && self.implied(start as u32, trail).is_none() {
+                candidates.push((quality.levels, length, !start));
+            }
+            start += HEADER + length;
+        }
+        candidates.sort_unstable();
+        for &(_, _, start) in &candidates[candidates.len() / 4..] {
+            self.arena[!start + QUALITY] = Quality::DROPPED;
+        }
+    }
+
+    /// Closes the gaps, leaving out what the root has decided, and watches every clause afresh.
+    fn collect(&mut self, trail: &mut Trail) {
+        self.watches.clear();
+        self.learnt_words = 0;
+        let (mut from, mut to) = (0, 0);
+        while from < self.arena.len() {
+            let (clause, quality) = (from as u32, self.arena[from + QUALITY]);
+            let body = from + HEADER..from + HEADER + self.arena[from].index();
+            from = body.end;
+            let at_root = |lit: Lit| trail.is_true(lit) && trail.level_of(lit) == 0;
+            if quality == Quality::DROPPED || self.lits(clause).iter().any(|&lit| at_root(lit)) {
+                continue;
+            }
+            let implied = self.implied(clause, trail);
+            let mut length = 0;
+            for index in body {
+                let lit = self.arena[index];
+                if length < 2 || !at_root(!lit) {
+                    self.arena[to + HEADER + length] = lit;
+                    length += 1;
+                }
+            }
+            self.arena[to..to + HEADER].copy_from_slice(&[Lit(length as u32), quality, Lit(2)]);
+            if let Some(lit) = implied {
+                trail.assigned[lit.var()].reason = Reason::Clause(to as u32);
+            }
+            if Quality::unpack(quality).levels > 0 {
+                self.learnt_words += HEADER + length;
+            }
+            self.watch(to);
+            to += HEADER + length;
+        }
+        self.arena.truncate(to);
+    }
+}

@@ -1,0 +1,131 @@
+//! The search: decide, propagate, learn.
+
+use super::{Lit, Solver, Trail};
+use crate::budget::{Budget, Stop};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Satisfied,
+    Unsatisfiable,
+    /// The allowance of conflicts ran out.
+    Undecided,
+}
+
+impl Solver {
+    /// Looks for a solution in which the assumptions hold, for at most so many `conflicts`.
+    pub fn solve(
+        &mut self,
+        assumptions: &[Lit],
+        budget: &Budget,
+        conflicts: Option<u64>,
+    ) -> Result<Outcome, Stop> {
+        self.start();
+        let limit = conflicts.map_or(u64::MAX, |more| self.counts.conflicts.saturating_add(more));
+        let outcome = self.search(assumptions, 0, budget, limit)?;
+        if outcome == Outcome::Satisfied {
+            self.solution.clone_from(&self.trail.values);
+        }
+        Ok(outcome)
+    }
+
+    /// What follows from the assumptions by propagation alone. If they clash, `core` says which.
+    pub fn assume(&mut self, assumptions: &[Lit], budget: &Budget) -> Result<Option<&Trail>, Stop> {
+        self.start();
+        while !self.is_refuted {
+            if !self.propagate(budget)? {
+                self.is_refuted = self.trail.level() == 0;
+                self.core = self.assumptions_behind(&self.trail.conflict.clone());
+                break;
+            }
+            match assumptions.get(self.trail.level()) {
+                None => return Ok(Some(&self.trail)),
+                Some(&lit) if self.place_assumption(lit) => {}
+                Some(_) => break,
+            }
+        }
+        Ok(None)
+    }
+
+    pub(super) fn start(&mut self) {
+        self.backtrack(0);
+        self.core.clear();
+        self.order.forget_target();
+        while let Some(fact) = self.facts.pop() {
+            self.add_clause(&[fact]);
+        }
+    }
+
+    /// Gives the assumption a level of its own, or else finds the core.
+    fn place_assumption(&mut self, lit: Lit) -> bool {
+        match self.trail.value(lit) {
+            None => self.decide(lit),
+            Some(true) => self.trail.open_level(),
+            Some(false) => {
+                self.core = self.assumptions_behind(&[!lit]);
+                self.core.push(lit);
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Searches without undoing the first `floor` decisions.
+    ///
+    /// `Satisfied` leaves the solution on the trail. `Unsatisfiable` leaves decisions that, with the
+    /// assumptions, have no solution.
+    pub(super) fn search(
+        &mut self,
+        assumptions: &[Lit],
+        floor: usize,
+        budget: &Budget,
+        conflict_limit: u64,
+    ) -> Result<Outcome, Stop> {
+        while !self.is_refuted {
+            if !self.propagate(budget)? {
+                if !self.recover(floor) {
+                    break;
+                }
+                if self.counts.conflicts > conflict_limit {
+                    return Ok(Outcome::Undecided);
+                }
+            } else if let Some(&lit) = assumptions.get(self.trail.level()) {
+                if !self.place_assumption(lit) {
+                    break;
+                }
+            } else if self.trail.len() == self.trail.assigned.len() {
+                return Ok(Outcome::Satisfied);
+            } else {
+                if self.restarts.is_due() {
+                    let level =
+                        self.order.reusable_level(&self.trail, floor.max(assumptions.len()));
+                    self.backtrack(level);
+                    self.order.forget_target();
+                }
+                self.clauses.reduce_if_due(&mut self.trail, budget.memory);
+                let lit = self.order.next(&self.trail, self.restarts.is_stable());
+                self.counts.decisions += 1;
+                self.decide(lit);
+            }
+        }
+        Ok(Outcome::Unsatisfiable)
+    }
+
+    /// Learns from the conflict, unless it is due to the first `floor` decisions alone.
+    fn recover(&mut self, floor: usize) -> bool {
+        self.counts.conflicts += 1;
+        // A propagator may be late in seeing a conflict.
+        let levels = self.trail.conflict.iter().map(|&lit| self.trail.level_of(lit));
+        let level = levels.max().unwrap_or(0);
+        self.backtrack(level);
+        if level <= floor {
+            self.is_refuted = level == 0;
+            return false;
+        }
+        if self.restarts.is_stable() {
+            self.order.offer_target(&self.trail.lits[..self.trail.levels[level - 1].lits as usize]);
+        }
+        self.learn(floor);
+        self.order.decay(if self.restarts.is_stable() { 0.95 } else { 0.92 });
+        true
+    }
+}
