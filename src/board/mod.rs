@@ -1,16 +1,22 @@
 //! The board as data: places, values, clues, marks, pieces and solutions.
 
+mod geometry;
+mod piece;
 mod place;
 mod solution;
+mod tokens;
 mod value;
 
 use rustc_hash::FxHashMap;
 
+pub use geometry::{Bounds, WholeBoard};
+pub use piece::Piece;
 pub use place::{Direction, Place};
 pub use solution::{Domain, Filling, LayerLayout, Part, Solution};
+pub use tokens::{Pictured, TokenGrid};
 pub use value::{List, Shape, Value};
 
-use crate::program::{ClueFieldId, Copies, MarkKindId};
+use crate::program::{ClueFieldId, MarkKindId, SymbolId};
 use crate::source::Span;
 
 #[derive(Clone, Debug, Default)]
@@ -31,6 +37,14 @@ pub struct Board {
     pub alphabet: Vec<char>,
     /// One for each of the program's layers.
     pub layers: Vec<LayerLayout>,
+    /// A game's position as its picture gives it, in reading order, before any `moves`.
+    pub stones: Vec<Stone>,
+    /// The names of the program's symbols.
+    pub symbols: Vec<String>,
+    /// Where the pictures of the board stand in the source.
+    pub pictures: Vec<TokenGrid>,
+    /// Must be reset by whoever changes the size, the holes or the regions.
+    pub lists: WholeBoard,
 }
 
 #[derive(Clone, Debug)]
@@ -51,18 +65,36 @@ pub struct Mark {
     pub span: Span,
 }
 
-#[derive(Clone, Debug)]
-pub struct Piece {
-    pub name: String,
-    pub copies: Copies,
-    /// In reading order, as if the piece's bounding box began at r1c1.
-    pub cells: Vec<Place>,
-    /// The clues that it carries, each on one of `cells`.
-    pub carried: Vec<(Place, Value)>,
+#[derive(Clone, Copy, Debug)]
+pub struct Stone {
+    pub cell: Place,
+    pub owner: SymbolId,
     pub span: Span,
 }
 
+impl Clue {
+    pub fn field(&self, field: ClueFieldId) -> Option<&Value> {
+        self.fields.iter().find(|(given, _)| *given == field).map(|(_, value)| value)
+    }
+}
+
 impl Board {
+    /// Gives each cell the region that holds it. They must be on the board, and not overlap.
+    pub fn set_regions(&mut self, mut regions: Vec<Vec<Place>>) {
+        regions.retain(|region| !region.is_empty());
+        regions.iter_mut().for_each(|region| region.sort_unstable());
+        let cells = if regions.is_empty() { 0 } else { self.height * self.width };
+        let mut region_of = vec![None; cells];
+        for (region, number) in regions.iter().zip(0..) {
+            for index in region.iter().filter_map(|&cell| self.cell_index(cell)) {
+                region_of[index] = Some(number);
+            }
+        }
+        self.region_of = region_of;
+        self.regions = regions.into_iter().map(List::from_iter).collect();
+        self.lists = WholeBoard::default();
+    }
+
     /// The cell's position in reading order, holes counted, if it is on the board.
     pub fn cell_index(&self, cell: Place) -> Option<usize> {
         let (row, column) = ((cell.y >> 1) as usize, (cell.x >> 1) as usize);

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use crate::program::PlaceKind;
 
 /// A place on or off the board, in half cells from the top left vertex. Sorts in reading order.
@@ -31,6 +33,15 @@ impl Place {
         Place { y: 2 * row as i32 + 1, x: 2 * column as i32 + 1, kind: PlaceKind::Cell }
     }
 
+    /// The row, from 1, of this cell or of the cell below and to the right of this place.
+    pub fn row(self) -> i32 {
+        (self.y >> 1) + 1
+    }
+
+    pub fn column(self) -> i32 {
+        (self.x >> 1) + 1
+    }
+
     /// The place of the same kind one `way` from here.
     pub fn step(self, way: Direction) -> Place {
         Place { y: self.y + 2 * way.down, x: self.x + 2 * way.right, kind: self.kind }
@@ -45,5 +56,25 @@ impl Place {
         };
         let (down, right) = if across { (0, 1) } else { (1, 0) };
         Some([-1, 1].map(|sign| Place { y: self.y + sign * down, x: self.x + sign * right, kind }))
+    }
+}
+
+/// The place in words that can follow "at", such as `r1c2` or `the top of column 3`.
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (row, column) = (self.row(), self.column());
+        match self.kind {
+            PlaceKind::Cell => write!(out, "r{row}c{column}"),
+            PlaceKind::Vertex => write!(out, "the top left vertex of r{row}c{column}"),
+            PlaceKind::Edge if self.x & 1 == 1 => write!(out, "the top edge of r{row}c{column}"),
+            PlaceKind::Edge => write!(out, "the left edge of r{row}c{column}"),
+            PlaceKind::Link => {
+                let [first, second] = self.ends().unwrap_or([*self; 2]);
+                write!(out, "the link from {first} to {second}")
+            }
+            PlaceKind::Side if row < 1 => write!(out, "the top of column {column}"),
+            PlaceKind::Side if column < 1 => write!(out, "the left of row {row}"),
+            PlaceKind::Side => write!(out, "the side at r{row}c{column}"),
+        }
     }
 }

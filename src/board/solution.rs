@@ -47,6 +47,17 @@ pub struct Part {
     pub carried: Vec<(Place, Value)>,
 }
 
+impl Domain {
+    pub fn contains(&self, value: &Value) -> bool {
+        match (self, value) {
+            (Domain::Truth, Value::Truth(_)) => true,
+            (Domain::Range(low, high), Value::Number(number)) => (low..=high).contains(&number),
+            (Domain::Listed(values), _) => values.position(value).is_some(),
+            _ => false,
+        }
+    }
+}
+
 impl LayerLayout {
     pub fn new(mut places: Vec<Place>, domain: Domain, elsewhere: Option<Value>) -> LayerLayout {
         places.sort_unstable();

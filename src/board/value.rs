@@ -35,7 +35,9 @@ pub struct List(Arc<Items>);
 #[derive(Debug, Default)]
 struct Items {
     values: Vec<Value>,
-    positions: OnceLock<FxHashMap<Value, usize>>,
+    weight: u32,
+    has_absent: bool,
+    positions: OnceLock<Box<FxHashMap<Value, usize>>>,
 }
 
 impl Value {
@@ -49,6 +51,14 @@ impl Value {
 
     pub fn as_list(&self) -> Option<&List> {
         if let Value::List(list) = self { Some(list) } else { None }
+    }
+
+    /// The places that it is or holds, at any depth, in order.
+    pub fn flat_places(&self) -> Vec<Place> {
+        match self {
+            Value::List(list) => list.iter().flat_map(Value::flat_places).collect(),
+            _ => Vec::from_iter(self.as_place()),
+        }
     }
 }
 
@@ -75,9 +85,23 @@ impl List {
         if self.len() <= 24 {
             return self.iter().position(|item| item == value);
         }
-        let index =
-            || self.iter().cloned().enumerate().rev().map(|(at, item)| (item, at)).collect();
-        self.0.positions.get_or_init(index).get(value).copied()
+        let index = || self.iter().cloned().zip(0..self.len()).rev().collect();
+        self.0.positions.get_or_init(|| Box::new(index())).get(value).copied()
+    }
+
+    /// How many items it holds at any depth, which is what comparing or hashing it costs.
+    pub fn weight(&self) -> u32 {
+        self.0.weight
+    }
+
+    /// Whether an item at any depth is absent.
+    pub fn has_absent(&self) -> bool {
+        self.0.has_absent
+    }
+
+    /// Whether the two are clones of one list, and not merely equal.
+    pub fn is(&self, other: &List) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     /// The items that are places.
@@ -96,7 +120,18 @@ impl Deref for List {
 
 impl From<Vec<Value>> for List {
     fn from(values: Vec<Value>) -> List {
-        List(Arc::new(Items { values, positions: OnceLock::new() }))
+        let (mut weight, mut has_absent) = (values.len() as u32, false);
+        for value in &values {
+            match value {
+                Value::Absent => has_absent = true,
+                Value::List(inner) => {
+                    weight = weight.saturating_add(inner.weight());
+                    has_absent |= inner.has_absent();
+                }
+                _ => {}
+            }
+        }
+        List(Arc::new(Items { values, weight, has_absent, positions: OnceLock::new() }))
     }
 }
 
@@ -112,9 +147,15 @@ impl FromIterator<Place> for List {
     }
 }
 
+impl FromIterator<List> for List {
+    fn from_iter<I: IntoIterator<Item = List>>(lists: I) -> List {
+        lists.into_iter().map(Value::List).collect()
+    }
+}
+
 impl PartialEq for List {
     fn eq(&self, other: &List) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || **self == **other
+        self.is(other) || **self == **other
     }
 }
 

@@ -1,1 +1,23 @@
+//! The reference meaning of a program: what each expression is worth on a known board.
+//!
+//! It is kept plain, and shares no logic with the lowering, so that it can judge the engines.
 
+mod builtin;
+mod evaluator;
+mod fault;
+mod field;
+mod filling;
+mod graph;
+mod list;
+mod pattern;
+mod place;
+mod rules;
+mod shapes;
+mod walk;
+
+pub use builtin::apply;
+pub use evaluator::Evaluator;
+pub use fault::{Fault, Reason, Undefined};
+pub use field::{has_clue, known_field};
+pub use pattern::{ItemSet, Pattern};
+pub use rules::{Breach, Broken};

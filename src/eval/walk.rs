@@ -1,0 +1,400 @@
+//! Evaluates an expression by walking its tree.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::builtin::{Call, allow_list};
+use super::evaluator::{Unknowns, filled};
+use super::graph::Grouping;
+use super::{Evaluator, Fault, Reason, apply, has_clue};
+use crate::board::{Direction, Domain, Filling, List, Value};
+use crate::limits;
+use crate::program::{
+    Builtin, DefinitionId, Expression, ExpressionKind as Kind, Field, Iteration, Literal, Type,
+};
+use crate::source::{Diagnostic, Span};
+
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 14;
+const GROUPINGS_KEPT: usize = 8;
+
+pub(super) struct Walk<'a> {
+    evaluator: &'a Evaluator<'a>,
+    locals: Vec<Value>,
+    /// Where the locals of the current definition begin.
+    base: usize,
+    /// The lowest position in `locals` that the innermost list under way has read.
+    lowest_read: usize,
+    /// The lists that read no local from outside, so that a loop around one builds it once.
+    invariants: FxHashMap<*const Expression, Value>,
+    steps: u64,
+    next_check: u64,
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(evaluator: &'a Evaluator<'a>, locals: &[Value]) -> Walk<'a> {
+        Walk {
+            evaluator,
+            locals: locals.to_vec(),
+            base: 0,
+            lowest_read: usize::MAX,
+            invariants: FxHashMap::default(),
+            steps: 0,
+            next_check: STEPS_BETWEEN_CHECKS,
+        }
+    }
+
+    pub fn set_locals(&mut self, locals: &[Value]) {
+        locals.clone_into(&mut self.locals);
+    }
+
+    /// Runs `work` with one more local.
+    pub fn with<T>(&mut self, local: Value, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.locals.push(local);
+        let result = work(self);
+        self.locals.pop();
+        result
+    }
+
+    pub fn value(&mut self, expression: &Expression) -> Result<Value, Fault> {
+        match self.unguarded(expression) {
+            Err(fault) if expression.is_condition() && self.makes_false(&fault) => {
+                Ok(Value::Truth(false))
+            }
+            result => result,
+        }
+    }
+
+    pub fn truth(&mut self, condition: &Expression) -> Result<bool, Fault> {
+        match self.unguarded(condition) {
+            Err(fault) if self.makes_false(&fault) => Ok(false),
+            result => Ok(matches!(result?, Value::Truth(true))),
+        }
+    }
+
+    pub fn list(&mut self, expression: &Expression) -> Result<List, Fault> {
+        Ok(match self.value(expression)? {
+            Value::List(list) => list,
+            _ => List::default(),
+        })
+    }
+
+    fn makes_false(&self, fault: &Fault) -> bool {
+        fault.is_undefined() && self.has_unknowns()
+    }
+
+    fn has_unknowns(&self) -> bool {
+        !matches!(self.evaluator.unknowns, Unknowns::None)
+    }
+
+    /// The value, or undefined even if the expression itself is a condition.
+    fn unguarded(&mut self, expression: &Expression) -> Result<Value, Fault> {
+        self.spend(1, expression.span)?;
+        let is_built = matches!(
+            expression.kind,
+            Kind::Iterate { .. } | Kind::Builtin(..) | Kind::Layer(_) | Kind::Marks(_)
+        );
+        if !is_built || !matches!(expression.value_type, Type::List(_)) {
+            return self.compute(expression);
+        }
+        if let Some(list) = self.invariants.get(&(expression as *const _)) {
+            return Ok(list.clone());
+        }
+        let outer = std::mem::replace(&mut self.lowest_read, usize::MAX);
+        let result = self.compute(expression);
+        if let (Ok(list), true) = (&result, self.lowest_read >= self.locals.len()) {
+            self.invariants.insert(expression, list.clone());
+        }
+        self.lowest_read = self.lowest_read.min(outer);
+        result
+    }
+
+    fn compute(&mut self, expression: &Expression) -> Result<Value, Fault> {
+        let (evaluator, span) = (self.evaluator, expression.span);
+        Ok(match &expression.kind {
+            Kind::Literal(literal) => literal_value(literal),
+            Kind::Local(position) => {
+                let position = self.base + *position as usize;
+                self.lowest_read = self.lowest_read.min(position);
+                match &self.locals[position] {
+                    Value::Absent => return Err(Fault::undefined(span, Reason::Absent)),
+                    value => value.clone(),
+                }
+            }
+            Kind::Call(definition, arguments) => self.call(*definition, arguments, span)?,
+            Kind::Unset => return Err(Fault::undefined(span, Reason::Unset)),
+            Kind::List(items) => Value::List(self.values(items)?.into_vec().into()),
+            Kind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, span)?,
+            Kind::Field(field, subject) => self.field(*field, subject, span)?,
+            Kind::Has(field, subject) => {
+                let subject = self.value(subject)?;
+                Value::Truth(match field {
+                    Field::Clue(field) => has_clue(*field, &subject, evaluator.board),
+                    _ => match evaluator.field(*field, &subject, span) {
+                        Err(fault) if fault.is_undefined() => false,
+                        value => value? != Value::Truth(false),
+                    },
+                })
+            }
+            Kind::Layer(layer) => match evaluator.filling(*layer, span)? {
+                Filling::Values(values) => filled(&values[0], span)?,
+                Filling::Parts(parts) => {
+                    Value::List(parts.iter().map(|part| part.cells.clone()).collect())
+                }
+            },
+            Kind::Marks(kind) => {
+                let marks = evaluator.board.marks.iter().zip(0..).filter(|it| it.0.kind == *kind);
+                Value::List(marks.map(|(_, index)| Value::Mark(index)).collect())
+            }
+            Kind::Not(inner) => Value::Truth(!self.truth(inner)?),
+            Kind::And(conditions) => Value::Truth(!self.any_is(false, conditions)?),
+            Kind::Or(conditions) => Value::Truth(self.any_is(true, conditions)?),
+            Kind::If(parts) => {
+                let branch = if self.truth(&parts[0])? { &parts[1] } else { &parts[2] };
+                self.value(branch)?
+            }
+            Kind::IsGiven(inner) => match self.value(inner) {
+                Err(fault) if fault.is_undefined() => Value::Truth(false),
+                result => Value::Truth(result.map(|_| true)?),
+            },
+            Kind::Let { value, body } => {
+                let value = self.value(value)?;
+                self.with(value, |walk| walk.value(body))?
+            }
+            Kind::Iterate { how, list, body } => {
+                let list = self.list(list)?;
+                self.iterate(*how, &list, body)?
+            }
+        })
+    }
+
+    fn values(&mut self, expressions: &[Expression]) -> Result<SmallVec<[Value; 3]>, Fault> {
+        let mut values = SmallVec::new();
+        for expression in expressions {
+            values.push(self.value(expression)?);
+        }
+        Ok(values)
+    }
+
+    pub fn any_is(&mut self, wanted: bool, conditions: &[Expression]) -> Result<bool, Fault> {
+        for condition in conditions {
+            if self.truth(condition)? == wanted {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn iterate(&mut self, how: Iteration, list: &List, body: &Expression) -> Result<Value, Fault> {
+        let mut kept = Vec::new();
+        let mut inner_items = 0;
+        for item in list.iter() {
+            if how == Iteration::Map {
+                let value = self.with(item.clone(), |walk| walk.value(body))?;
+                inner_items += value.as_list().map_or(0, |inner| inner.len() as u128);
+                allow_list(0, inner_items, body.span)?;
+                kept.push(value);
+                continue;
+            }
+            match (how, self.with(item.clone(), |walk| walk.truth(body))?) {
+                (Iteration::Every, false) => return Ok(Value::Truth(false)),
+                (Iteration::Some, true) => return Ok(Value::Truth(true)),
+                (Iteration::While, false) => break,
+                (Iteration::Where | Iteration::While, true) => kept.push(item.clone()),
+                _ => {}
+            }
+        }
+        Ok(match how {
+            Iteration::Every | Iteration::Some => Value::Truth(how == Iteration::Every),
+            _ => Value::List(kept.into()),
+        })
+    }
+
+    fn call(
+        &mut self,
+        id: DefinitionId,
+        arguments: &[Expression],
+        span: Span,
+    ) -> Result<Value, Fault> {
+        let evaluator = self.evaluator;
+        let body = &evaluator.program.definitions[id.index()].body;
+        let (constant, derived) =
+            (&evaluator.constants[id.index()], &evaluator.derived[id.index()]);
+        if let Some(value) = constant.get().or(derived.get()) {
+            return Ok(value.clone());
+        }
+        if matches!(body.kind, Kind::Unset) {
+            return Err(Fault::undefined(span, Reason::Unset));
+        }
+        let values = self.values(arguments)?;
+        let value = self.in_frame(values, |walk| walk.value(body))?;
+        Ok(match (arguments, body.reads_unknowns) {
+            ([], false) => constant.get_or_init(|| value).clone(),
+            ([], true) => derived.get_or_init(|| value).clone(),
+            _ => value,
+        })
+    }
+
+    fn in_frame<T>(
+        &mut self,
+        arguments: SmallVec<[Value; 3]>,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let outer = std::mem::replace(&mut self.base, self.locals.len());
+        self.locals.extend(arguments);
+        let result = work(self);
+        self.locals.truncate(self.base);
+        self.base = outer;
+        result
+    }
+
+    fn field(&mut self, field: Field, subject: &Expression, span: Span) -> Result<Value, Fault> {
+        let subject = self.value(subject)?;
+        let result = self.evaluator.field(field, &subject, span);
+        match field {
+            Field::Layer(layer) if result.as_ref().is_err_and(|it| self.makes_false(it)) => {
+                let layout = &self.evaluator.board.layers[layer.index()];
+                match layout.domain {
+                    Domain::Parts => Ok(Value::List(List::default())),
+                    _ => layout.elsewhere.clone().map_or(result, Ok),
+                }
+            }
+            _ => result,
+        }
+    }
+
+    fn builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Expression],
+        span: Span,
+    ) -> Result<Value, Fault> {
+        use Builtin::*;
+        let evaluator = self.evaluator;
+        if let (Mover | Opponent, Unknowns::Position { mover, .. }, Some(game)) =
+            (builtin, &evaluator.unknowns, &evaluator.program.game)
+        {
+            let other = game.players[(game.players[0] == *mover) as usize];
+            return Ok(Value::Symbol(if builtin == Mover { *mover } else { other }));
+        }
+        if builtin == Contains && self.is_implicit(&arguments[0]) {
+            let item = self.value(&arguments[1])?;
+            return self.contains(&arguments[0], &item).map(Value::Truth);
+        }
+        let arguments = self.values(arguments)?;
+        if builtin == Group {
+            return self.group(&Call {
+                builtin,
+                arguments: &arguments,
+                board: evaluator.board,
+                span,
+            });
+        }
+        let value = apply(builtin, &arguments, evaluator.board, span)?;
+        if !matches!(builtin, Count | Index | Unpack { .. } | Contains | Position | RegionOf) {
+            let lists = arguments.iter().chain([&value]).filter_map(Value::as_list);
+            let has_new_lists = matches!(
+                builtin,
+                Stretches
+                    | Pairs
+                    | Subsets
+                    | Windows
+                    | Lines
+                    | Placements
+                    | Polyominoes
+                    | Equal
+                    | NotEqual
+                    | Distinct
+                    | Unique
+            );
+            let size =
+                |list: &List| if has_new_lists { list.weight().into() } else { list.len() as u64 };
+            self.spend(lists.map(size).sum(), span)?;
+        }
+        Ok(value)
+    }
+
+    /// Whether a list can be asked for an item without being built.
+    fn is_implicit(&self, list: &Expression) -> bool {
+        match &list.kind {
+            Kind::Builtin(builtin, _) => matches!(builtin, Builtin::Range | Builtin::Cells),
+            Kind::Call(id, _) => {
+                self.is_implicit(&self.evaluator.program.definitions[id.index()].body)
+            }
+            Kind::Iterate { how: Iteration::Where, list, .. } => {
+                self.has_unknowns() && self.is_implicit(list)
+            }
+            _ => false,
+        }
+    }
+
+    pub fn contains(&mut self, list: &Expression, item: &Value) -> Result<bool, Fault> {
+        let evaluator = self.evaluator;
+        match &list.kind {
+            _ if !self.is_implicit(list) => Ok(self.list(list)?.position(item).is_some()),
+            Kind::Builtin(Builtin::Range, ends) => {
+                let ends = self.values(ends)?;
+                let (low, high) = (ends[0].as_number(), ends[1].as_number());
+                Ok((low..=high).contains(&item.as_number()))
+            }
+            Kind::Call(id, arguments) => {
+                let arguments = self.values(arguments)?;
+                let body = &evaluator.program.definitions[id.index()].body;
+                self.in_frame(arguments, |walk| walk.contains(body, item))
+            }
+            Kind::Iterate { list, body, .. } => {
+                Ok(self.contains(list, item)?
+                    && self.with(item.clone(), |walk| walk.truth(body))?)
+            }
+            _ => Ok(item.as_place().is_some_and(|cell| evaluator.board.contains(cell))),
+        }
+    }
+
+    /// Rules ask for the group of each of many cells in one list, so its groups are kept.
+    fn group(&mut self, call: &Call) -> Result<Value, Fault> {
+        let graph = || call.arguments[1..].iter().filter_map(Value::as_list);
+        let mut kept = self.evaluator.groupings.borrow_mut();
+        let is_same = |lists: &[List]| {
+            lists.len() == graph().count() && graph().zip(lists).all(|(one, other)| one.is(other))
+        };
+        let entry = match kept.iter().position(|(lists, _)| is_same(lists)) {
+            Some(index) => kept.remove(index),
+            None => {
+                self.spend(graph().map(|list| 8 * list.len() as u64).sum(), call.span)?;
+                (graph().cloned().collect(), Grouping::asked_by(call, 1)?)
+            }
+        };
+        let group = entry.1.reached_from(call.list(0)?);
+        kept.insert(0, entry);
+        kept.truncate(GROUPINGS_KEPT);
+        Ok(Value::List(group))
+    }
+
+    fn spend(&mut self, steps: u64, span: Span) -> Result<(), Fault> {
+        self.steps += steps;
+        if self.steps < self.next_check { Ok(()) } else { self.check_limits(span) }
+    }
+
+    #[cold]
+    fn check_limits(&mut self, span: Span) -> Result<(), Fault> {
+        self.next_check = self.steps + STEPS_BETWEEN_CHECKS;
+        if self.steps > limits::STEPS {
+            let millions = limits::STEPS / 1_000_000;
+            let message = format!("working this out is past the limit of {millions} million steps");
+            let hint = "go over fewer places, such as a cell's neighbours and not all cells";
+            return Err(Diagnostic::at(span, message).hint(hint).into());
+        }
+        Ok(self.evaluator.budget.check()?)
+    }
+}
+
+fn literal_value(literal: &Literal) -> Value {
+    match *literal {
+        Literal::Truth(truth) => Value::Truth(truth),
+        Literal::Number(number) => Value::Number(number),
+        Literal::Symbol(symbol) => Value::Symbol(symbol),
+        Literal::Text(ref text) => Value::Text(Arc::clone(text)),
+        Literal::Direction(down, right) => Value::Direction(Direction { down, right }),
+    }
+}
