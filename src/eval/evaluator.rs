@@ -109,6 +109,11 @@ impl<'a> Evaluator<'a> {
         Walk::new(self, &[]).contains(list, item)
     }
 
+    /// A known list as a set of values, or `None` if it is empty. A range is never built.
+    pub fn domain(&self, list: &Expression) -> Result<Option<Domain>, Fault> {
+        Walk::new(self, &[]).domain(list)
+    }
+
     /// A report's value at each of its places, or `Value::Absent` where it has none.
     pub fn report(&self, report: &Report) -> Result<Vec<(Place, Value)>, Failure> {
         let mut walk = Walk::new(self, &[]);

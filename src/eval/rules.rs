@@ -44,6 +44,10 @@ impl Evaluator<'_> {
         let mut walk = Walk::new(self, &[]);
         let rules = self.program.rules.iter().zip((0..).map(RuleId));
         for (rule, id) in rules.filter(|(rule, _)| rule.role == role) {
+            // A requirement on the regions says nothing once a variant has made them unknown.
+            if role == Role::Requirement && rule.condition.reads_unknowns {
+                continue;
+            }
             let marks = (self.board.marks.iter().zip(0..))
                 .filter(|(mark, _)| Some(mark.kind) == rule.mark)
                 .map(|(mark, index)| (Some(index), &mark.arguments[..]));

@@ -28,6 +28,8 @@ pub(super) struct Walk<'a> {
     lowest_read: usize,
     /// The lists that read no local from outside, so that a loop around one builds it once.
     invariants: FxHashMap<*const Expression, Value>,
+    /// Whether an undefined value makes the nearest condition false.
+    is_lenient: bool,
     steps: u64,
     next_check: u64,
 }
@@ -40,6 +42,7 @@ impl<'a> Walk<'a> {
             base: 0,
             lowest_read: usize::MAX,
             invariants: FxHashMap::default(),
+            is_lenient: !matches!(evaluator.unknowns, Unknowns::None),
             steps: 0,
             next_check: STEPS_BETWEEN_CHECKS,
         }
@@ -81,11 +84,7 @@ impl<'a> Walk<'a> {
     }
 
     fn makes_false(&self, fault: &Fault) -> bool {
-        fault.is_undefined() && self.has_unknowns()
-    }
-
-    fn has_unknowns(&self) -> bool {
-        !matches!(self.evaluator.unknowns, Unknowns::None)
+        fault.is_undefined() && self.is_lenient
     }
 
     /// The value, or undefined even if the expression itself is a condition.
@@ -154,10 +153,7 @@ impl<'a> Walk<'a> {
                 let branch = if self.truth(&parts[0])? { &parts[1] } else { &parts[2] };
                 self.value(branch)?
             }
-            Kind::IsGiven(inner) => match self.value(inner) {
-                Err(fault) if fault.is_undefined() => Value::Truth(false),
-                result => Value::Truth(result.map(|_| true)?),
-            },
+            Kind::IsGiven(inner) => Value::Truth(self.is_given(inner)?),
             Kind::Let { value, body } => {
                 let value = self.value(value)?;
                 self.with(value, |walk| walk.value(body))?
@@ -167,6 +163,18 @@ impl<'a> Walk<'a> {
                 self.iterate(*how, &list, body)?
             }
         })
+    }
+
+    /// What the board alone decides is undefined as a whole, as it is before the search.
+    fn is_given(&mut self, expression: &Expression) -> Result<bool, Fault> {
+        let outer = self.is_lenient;
+        self.is_lenient &= expression.reads_unknowns;
+        let result = self.value(expression);
+        self.is_lenient = outer;
+        match result {
+            Err(fault) if fault.is_undefined() => Ok(false),
+            result => result.map(|_| true),
+        }
     }
 
     fn values(&mut self, expressions: &[Expression]) -> Result<SmallVec<[Value; 3]>, Fault> {
@@ -323,7 +331,7 @@ impl<'a> Walk<'a> {
                 self.is_implicit(&self.evaluator.program.definitions[id.index()].body)
             }
             Kind::Iterate { how: Iteration::Where, list, .. } => {
-                self.has_unknowns() && self.is_implicit(list)
+                self.is_lenient && self.is_implicit(list)
             }
             _ => false,
         }
@@ -348,6 +356,29 @@ impl<'a> Walk<'a> {
                     && self.with(item.clone(), |walk| walk.truth(body))?)
             }
             _ => Ok(item.as_place().is_some_and(|cell| evaluator.board.contains(cell))),
+        }
+    }
+
+    pub fn domain(&mut self, list: &Expression) -> Result<Option<Domain>, Fault> {
+        let evaluator = self.evaluator;
+        match &list.kind {
+            Kind::Builtin(Builtin::Range, ends) => {
+                let ends = self.values(ends)?;
+                let ends = ends[0].as_number().zip(ends[1].as_number());
+                Ok(ends
+                    .filter(|(low, high)| low <= high)
+                    .map(|(low, high)| Domain::Range(low, high)))
+            }
+            Kind::Call(id, arguments) if self.is_implicit(list) => {
+                let arguments = self.values(arguments)?;
+                let body = &evaluator.program.definitions[id.index()].body;
+                self.in_frame(arguments, |walk| walk.domain(body))
+            }
+            _ => {
+                let values =
+                    apply(Builtin::Unique, &[self.value(list)?], evaluator.board, list.span)?;
+                Ok(values.as_list().filter(|it| !it.is_empty()).cloned().map(Domain::Listed))
+            }
         }
     }
 

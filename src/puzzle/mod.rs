@@ -1,9 +1,25 @@
 //! Reads the board of a checked program.
 
-use crate::board::Board;
+mod clues;
+mod intended;
+mod layout;
+mod lexicon;
+mod marks;
+mod picture;
+mod pieces;
+mod regions;
+mod requirements;
+mod size;
+mod unread;
+
+pub use intended::{Answer, Intended};
+
+use crate::board::{Board, Clue, Place};
 use crate::budget::Budget;
-use crate::program::Program;
-use crate::source::{Failure, Files, Sources};
+use crate::check;
+use crate::program::{ClueSite, Program, RegionSetting};
+use crate::source::{Diagnostic, Failure, Files, Sources, Span};
+use lexicon::Lexicon;
 
 /// Rules and the board that they speak of.
 #[derive(Clone, Debug)]
@@ -13,7 +29,16 @@ pub struct Puzzle {
     pub board: Board,
 }
 
+/// What each step of reading a board is given.
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    sources: &'a Sources,
+    program: &'a Program,
+    budget: &'a Budget,
+}
+
 impl Puzzle {
+    /// Checks the file `name` and all that it uses, and reads its board.
     pub fn load(
         name: &str,
         text: String,
@@ -21,7 +46,11 @@ impl Puzzle {
         sets: &[(String, String)],
         budget: &Budget,
     ) -> Result<Puzzle, (Sources, Failure)> {
-        unimplemented!()
+        let mut sources = Sources::default();
+        match check::load(name, text, files, sets, &mut sources, budget) {
+            Ok(program) => Puzzle::read(sources, program, budget),
+            Err(failure) => Err((sources, failure)),
+        }
     }
 
     pub fn read(
@@ -29,22 +58,72 @@ impl Puzzle {
         program: Program,
         budget: &Budget,
     ) -> Result<Puzzle, (Sources, Failure)> {
-        unimplemented!()
+        let reader = Reader { sources: &sources, program: &program, budget };
+        let board = reader.refuse_unread().and_then(|()| reader.board());
+        match board.and_then(|mut board| reader.finish(&mut board).map(|()| board)) {
+            Ok(board) => Ok(Puzzle { sources, program, board }),
+            Err(failure) => Err((sources, failure)),
+        }
     }
 
+    /// Whether the file gives rules and no board of its own, as a genre or a variant does.
     pub fn is_rules_only(program: &Program) -> bool {
-        unimplemented!()
+        let settings = &program.settings;
+        let has_board = settings.grid.as_ref().is_some_and(|grid| grid.depth == 0)
+            || matches!(
+                settings.regions.as_ref().map(|it| &it.value),
+                Some(RegionSetting::Picture(_))
+            )
+            || settings.clues.len() + settings.pieces.len() + settings.solutions.len() > 0
+            || settings.marks.len() + settings.moves.len() > 0;
+        let declarations =
+            program.layers.len() + program.mark_kinds.len() + program.definitions.len();
+        !has_board && (declarations > 0 || program.game.is_some())
     }
 
+    /// Lays the layers out again and checks each `require`, after the board has been edited.
     pub fn refresh(&mut self, budget: &Budget) -> Result<(), Failure> {
-        unimplemented!()
+        Reader { sources: &self.sources, program: &self.program, budget }.finish(&mut self.board)
     }
 
-    pub fn disagreement(
-        &self,
-        solution: &crate::board::Solution,
-        budget: &Budget,
-    ) -> Result<Option<crate::source::Diagnostic>, Failure> {
-        unimplemented!()
+    /// The clue that `token` would be at a place. It has no span of its own.
+    pub fn read_clue(&self, place: Place, token: &str, budget: &Budget) -> Result<Clue, Failure> {
+        let site = self.board.clue_site(place).map_or(ClueSite::Cells, |(site, _)| site);
+        let lexicon = Lexicon::new(self.reader(budget), &self.board, site)?;
+        let clue = lexicon.read(token, Span::default());
+        clue.ok_or_else(|| {
+            Diagnostic { span: None, ..lexicon.refuse(token, Span::default()) }.into()
+        })
+    }
+
+    /// The token that stands for a clue, whether or not it came from a picture.
+    pub fn clue_text(&self, clue: &Clue) -> String {
+        lexicon::write(clue, &self.program, &self.board)
+    }
+
+    fn reader<'a>(&'a self, budget: &'a Budget) -> Reader<'a> {
+        Reader { sources: &self.sources, program: &self.program, budget }
+    }
+}
+
+impl Reader<'_> {
+    fn finish(self, board: &mut Board) -> Result<(), Failure> {
+        // A board that breaks a requirement may have no layout, and the sentence says more.
+        self.check_requirements(board)?;
+        board.layers = self.layouts(board)?;
+        Ok(())
+    }
+}
+
+/// A count and its noun: `1 row`, `2 rows`.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A user's token in backticks, cut short if it is long.
+fn quoted(token: &str) -> String {
+    match token.char_indices().nth(24) {
+        Some((end, _)) => format!("`{}…`", &token[..end]),
+        None => format!("`{token}`"),
     }
 }

@@ -1,0 +1,95 @@
+//! Reads the pictures of clues, and of a game's stones.
+
+use super::Reader;
+use super::lexicon::Lexicon;
+use super::picture::Reading;
+use super::size::{Drawn, refuse_over_hole};
+use crate::board::{Board, Pictured, Stone};
+use crate::program::{ClueSite, SymbolId};
+use crate::source::{Diagnostic, Failure, Span};
+
+const SIXTEEN_LETTERS: &str = "ABCDEFGHIJKLMNOP";
+
+impl Reader<'_> {
+    pub(super) fn alphabet(self) -> Result<Vec<char>, Diagnostic> {
+        let Some(setting) = &self.program.settings.alphabet else { return Ok(Vec::new()) };
+        let mut seen = rustc_hash::FxHashSet::default();
+        for letter in setting.value.chars() {
+            let message = match letter {
+                _ if letter.is_whitespace() || letter.is_control() => {
+                    "an alphabet can't hold a space".into()
+                }
+                '.' | '?' | ',' | '{' | '}' => {
+                    format!("`{letter}` has a meaning of its own in pictures")
+                }
+                _ if !seen.insert(letter) => format!("`{letter}` stands twice in this alphabet"),
+                _ => continue,
+            };
+            let hint = "write one different character for each number from 1, such as \"ABCD\"";
+            return Err(Diagnostic::at(setting.span, message).hint(hint));
+        }
+        Ok(setting.value.chars().collect())
+    }
+
+    /// Whether a word is a token on a board of any size.
+    pub(super) fn is_fixed_token(self, word: &str, site: ClueSite, alphabet: &[char]) -> bool {
+        alphabet.iter().any(|&letter| word.strip_prefix(letter) == Some(""))
+            || Lexicon::without_lists(self.program, site, alphabet)
+                .read(word, Span::default())
+                .is_some()
+    }
+
+    pub(super) fn read_clues(
+        self,
+        picture: &Drawn,
+        site: ClueSite,
+        board: &mut Board,
+    ) -> Result<(), Failure> {
+        let Some(reading) = self.reading_for(picture, board)? else { return Ok(()) };
+        let mut lexicon = Lexicon::new(self, board, site)?;
+        if site == ClueSite::Cells && self.is_in_sixteen_letters(reading, &lexicon, board) {
+            board.alphabet = SIXTEEN_LETTERS.chars().collect();
+            lexicon = Lexicon::new(self, board, site)?;
+        }
+        for (index, token) in reading.tokens().enumerate().filter(|(_, token)| token.text != ".") {
+            let place = board.pictured_place(picture.shows, index);
+            refuse_over_hole(board, place, token.span)?;
+            match self.stone_named(token.text).filter(|_| site == ClueSite::Cells) {
+                Some(owner) => board.stones.push(Stone { cell: place, owner, span: token.span }),
+                None => {
+                    let clue = lexicon.read(token.text, token.span);
+                    board
+                        .clues
+                        .insert(place, clue.ok_or_else(|| lexicon.refuse(token.text, token.span))?);
+                }
+            }
+        }
+        let columns = match site {
+            ClueSite::Cells | ClueSite::Vertices => reading.rows[0].tokens.len(),
+            _ => reading.tokens().count(),
+        };
+        board.pictures.push(reading.token_grid(Pictured::Clues(site), columns));
+        Ok(())
+    }
+
+    /// A 16 x 16 board may be written in A to P without saying so, if nothing else could be meant.
+    fn is_in_sixteen_letters(self, reading: &Reading, lexicon: &Lexicon, board: &Board) -> bool {
+        let is_letter = |word: &str| word.len() == 1 && SIXTEEN_LETTERS.contains(word);
+        let is_taken = |word: &str| lexicon.read(word, Span::default()).is_some();
+        (board.height, board.width) == (16, 16)
+            && board.alphabet.is_empty()
+            && self.program.game.is_none()
+            && reading.tokens().any(|token| is_letter(token.text))
+            && !reading.tokens().any(|token| token.text.contains(|it: char| it.is_ascii_digit()))
+            && !SIXTEEN_LETTERS.split_inclusive(|_| true).any(is_taken)
+            && is_taken("16")
+    }
+
+    /// A player's stone or, where a move has a choice, any stone that might be chosen.
+    fn stone_named(self, name: &str) -> Option<SymbolId> {
+        let game = self.program.game.as_ref()?;
+        let symbol = SymbolId(self.program.symbols.iter().position(|it| it == name)? as u32);
+        let is_stone = game.players.contains(&symbol) || game.moves.choices.is_some();
+        (is_stone && symbol != game.nobody).then_some(symbol)
+    }
+}

@@ -1,0 +1,269 @@
+//! Reads the setter's `solution` pictures, and holds a solution against them.
+
+use rustc_hash::FxHashMap;
+
+use super::lexicon::{describe_domain, items, value_text};
+use super::picture::Token;
+use super::{Puzzle, quoted};
+use crate::board::{Domain, Filling, Place, Solution, Value};
+use crate::budget::Budget;
+use crate::eval::Evaluator;
+use crate::program::{Expression, LayerId, Picture, PlaceKind, SymbolId, Type};
+use crate::source::{Diagnostic, Failure, Span, closest};
+
+/// What a `solution` picture shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Layer(LayerId),
+    /// By index into the program's reports.
+    Report(usize),
+}
+
+/// One `solution` picture, without the places that it leaves open.
+#[derive(Clone, Debug)]
+pub struct Intended {
+    pub answer: Answer,
+    /// A single unknown has no place. For a tiling, the value is the list of the cells that have
+    /// this label, which are all of one part but need not be the whole of it.
+    pub entries: Vec<(Option<Place>, Value, Span)>,
+}
+
+/// How one layer is drawn in a picture.
+struct Canvas {
+    kind: Option<PlaceKind>,
+    /// Sorted.
+    places: Vec<Place>,
+    domain: Domain,
+}
+
+impl Puzzle {
+    pub fn intended(&self, budget: &Budget) -> Result<Vec<Intended>, Failure> {
+        let mut intended: Vec<Intended> = Vec::new();
+        for setting in &self.program.settings.solutions {
+            let (name, picture) = &setting.value;
+            let answer = self.answer_named(name.as_deref(), setting.span)?;
+            if intended.iter().any(|earlier| earlier.answer == answer) {
+                let message = format!("`{}` has two solution pictures", self.answer_name(answer));
+                return Err(Diagnostic::at(setting.span, message).hint("keep one of them").into());
+            }
+            let entries = self.entries(*picture, &self.canvas(answer, budget)?, budget)?;
+            intended.push(Intended { answer, entries });
+        }
+        Ok(intended)
+    }
+
+    /// The first place at which a solution differs from the `solution` pictures.
+    pub fn disagreement(
+        &self,
+        solution: &Solution,
+        budget: &Budget,
+    ) -> Result<Option<Diagnostic>, Failure> {
+        for Intended { answer, entries } in self.intended(budget)? {
+            let found = self.found(answer, solution, budget)?;
+            let name = self.answer_name(answer);
+            let mut labels = FxHashMap::default();
+            for (place, meant, span) in &entries {
+                let value = found.get(place).unwrap_or(&Value::Absent);
+                let at = place.map(|place| format!(" at {place}")).unwrap_or_default();
+                let message = if let Value::List(label) = meant {
+                    let first = label.places().next();
+                    let part = value.as_list().and_then(|part| part.places().next());
+                    let is_alone = *labels.entry(part).or_insert(first) == first;
+                    if part.is_some() && is_alone && found.get(&first) == Some(value) {
+                        continue;
+                    }
+                    format!("the solution divides `{name}` differently{at}")
+                } else if value == meant {
+                    continue;
+                } else {
+                    let [found, meant] = [value, meant].map(|value| match value {
+                        Value::Truth(truth) => truth.to_string(),
+                        _ => value_text(value, &self.board.alphabet, &self.board.symbols),
+                    });
+                    format!("`{name}`{at} is {found} in the solution, but {meant} in this picture")
+                };
+                let hint = "mend the puzzle or the picture; `?` leaves a place open";
+                return Ok(Some(Diagnostic::at(*span, message).hint(hint)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn found(
+        &self,
+        answer: Answer,
+        solution: &Solution,
+        budget: &Budget,
+    ) -> Result<FxHashMap<Option<Place>, Value>, Failure> {
+        let layer = match answer {
+            Answer::Layer(layer) => layer.index(),
+            Answer::Report(report) => {
+                let evaluator =
+                    Evaluator::new(&self.program, &self.board, budget).with_solution(solution);
+                let values = evaluator.report(&self.program.reports[report])?;
+                return Ok(values.into_iter().map(|(place, value)| (Some(place), value)).collect());
+            }
+        };
+        Ok(match &solution.layers[layer] {
+            Filling::Values(values) => {
+                let places = self.board.layers[layer].places.iter().copied().map(Some);
+                places.chain([None]).zip(values.iter().cloned()).collect()
+            }
+            Filling::Parts(parts) => (parts.iter().map(|part| &part.cells))
+                .flat_map(|cells| {
+                    cells.places().map(|cell| (Some(cell), Value::List(cells.clone())))
+                })
+                .collect(),
+        })
+    }
+
+    fn answer_name(&self, answer: Answer) -> &str {
+        match answer {
+            Answer::Layer(layer) => &self.program.layers[layer.index()].name,
+            Answer::Report(report) => &self.program.reports[report].name,
+        }
+    }
+
+    /// Without a name: a report, or else the first `find` layer of values on cells, or else the
+    /// first of any kind.
+    fn answer_named(&self, name: Option<&str>, span: Span) -> Result<Answer, Diagnostic> {
+        let layers = &self.program.layers;
+        let mut ids = Vec::from_iter((0..layers.len() as u32).map(LayerId));
+        ids.sort_by_key(|id| {
+            let layout = &self.board.layers[id.index()];
+            let is_on_cells = layout.places.first().is_some_and(|it| it.kind == PlaceKind::Cell);
+            (!layers[id.index()].in_answer, !is_on_cells || matches!(layout.domain, Domain::Parts))
+        });
+        let reports = (0..self.program.reports.len()).map(Answer::Report);
+        let answers = Vec::from_iter(reports.chain(ids.into_iter().map(Answer::Layer)));
+        let names = Vec::from_iter(answers.iter().map(|&answer| self.answer_name(answer)));
+        let position = names.iter().position(|&it| name.is_none_or(|name| name == it));
+        position.map(|position| answers[position]).ok_or_else(|| {
+            let name = name.unwrap_or("solution");
+            let hint = match closest(name, names.iter().copied()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None if names.is_empty() => "a game has no layers, so remove this picture".into(),
+                None => format!("the layers are `{}`", names.join("`, `")),
+            };
+            Diagnostic::at(span, format!("there is no layer {}", quoted(name))).hint(hint)
+        })
+    }
+
+    fn canvas(&self, answer: Answer, budget: &Budget) -> Result<Canvas, Failure> {
+        let kind_of = |places: &Expression| match &places.value_type {
+            Type::List(item) if let Type::Place(kind) = **item => kind,
+            _ => PlaceKind::Cell,
+        };
+        match answer {
+            Answer::Layer(layer) => {
+                let layout = &self.board.layers[layer.index()];
+                let kind = self.program.layers[layer.index()].places.as_ref().map(kind_of);
+                Ok(Canvas { kind, places: layout.places.clone(), domain: layout.domain.clone() })
+            }
+            Answer::Report(report) => {
+                let report = &self.program.reports[report];
+                let places = Evaluator::new(&self.program, &self.board, budget)
+                    .evaluate(&report.places, &[]);
+                let mut places =
+                    places.map_err(|fault| fault.failure(&self.program))?.flat_places();
+                places.sort_unstable();
+                let symbols =
+                    (0..self.program.symbols.len() as u32).map(|it| Value::Symbol(SymbolId(it)));
+                let domain = match report.value.value_type {
+                    Type::Truth => Domain::Truth,
+                    Type::Symbol => Domain::Listed(symbols.collect()),
+                    _ => Domain::Range(-i64::MAX, i64::MAX),
+                };
+                Ok(Canvas { kind: Some(kind_of(&report.places)), places, domain })
+            }
+        }
+    }
+
+    fn entries(
+        &self,
+        picture: Picture,
+        canvas: &Canvas,
+        budget: &Budget,
+    ) -> Result<Vec<(Option<Place>, Value, Span)>, Diagnostic> {
+        // The coordinate of the first token, and the step to the next, in half cells.
+        let (first, step) = match canvas.kind {
+            None | Some(PlaceKind::Cell) => (1, 2),
+            Some(PlaceKind::Vertex) => (0, 2),
+            Some(PlaceKind::Side) => (-1, 2),
+            Some(PlaceKind::Link) => (1, 1),
+            Some(PlaceKind::Edge) => (0, 1),
+        };
+        let length = |cells: usize| {
+            canvas.kind.map_or(1, |_| (2 * (cells as i32 - first) / step + 1) as usize)
+        };
+        let (height, width) = (length(self.board.height), length(self.board.width));
+        let is_token = |word: &str| step == 1 && word.chars().count() == 1 || word == "/";
+        let readings = self.reader(budget).readings(picture, &is_token);
+        let mut entries = Vec::new();
+        let mut labels: FxHashMap<&str, Vec<(Place, Span)>> = FxHashMap::default();
+        for (index, token) in readings.of_size(height, width)?.tokens().enumerate() {
+            let [y, x] = [index / width, index % width].map(|at| first + step * at as i32);
+            let place = canvas.kind.map(|kind| Place { y, x, kind });
+            match place {
+                Some(_) if step == 1 && (y + x) % 2 == 0 => continue,
+                Some(place) if canvas.places.binary_search(&place).is_err() => {
+                    if !matches!(token.text, "." | "#" | "?")
+                        && !self.repeats_clue(Some(place), token)
+                    {
+                        let message = format!("this layer has nothing at {place}");
+                        return Err(Diagnostic::at(token.span, message).hint("write `.` there"));
+                    }
+                }
+                Some(_) if matches!((&canvas.domain, token.text), (Domain::Parts, "." | "?")) => {}
+                Some(cell) if matches!(canvas.domain, Domain::Parts) => {
+                    labels.entry(token.text).or_default().push((cell, token.span))
+                }
+                _ => entries.extend(
+                    self.entry(place, token, &canvas.domain)?.map(|it| (place, it, token.span)),
+                ),
+            }
+        }
+        for cells in labels.into_values() {
+            let label = Value::List(cells.iter().map(|&(cell, _)| cell).collect());
+            entries.extend(cells.into_iter().map(|(cell, span)| (Some(cell), label.clone(), span)));
+        }
+        entries.sort_by_key(|&(place, ..)| place);
+        Ok(entries)
+    }
+
+    fn repeats_clue(&self, place: Option<Place>, token: Token) -> bool {
+        let clue = place.and_then(|place| self.board.clues.get(&place));
+        clue.is_some_and(|clue| self.clue_text(clue) == token.text)
+    }
+
+    fn entry(
+        &self,
+        place: Option<Place>,
+        token: Token,
+        domain: &Domain,
+    ) -> Result<Option<Value>, Diagnostic> {
+        let (alphabet, symbols) = (&self.board.alphabet, &self.board.symbols);
+        let item =
+            items(token.text, domain, alphabet, symbols).into_iter().find(|it| it.1.is_empty());
+        let is_between_cells = place.and_then(Place::ends).is_some();
+        Ok(match (domain, token.text, item) {
+            (_, _, Some((value, _))) => Some(value),
+            (_, "?", _) => None,
+            (Domain::Truth, "." | "false", _) => Some(Value::Truth(false)),
+            (Domain::Truth, "#" | "true", _) => Some(Value::Truth(true)),
+            (Domain::Truth, "-" | "|", _) if is_between_cells => Some(Value::Truth(true)),
+            (_, ".", _) => None,
+            _ if self.repeats_clue(place, token) => None,
+            (Domain::Truth, "0", _) => Some(Value::Truth(false)),
+            (Domain::Truth, "1" | "*", _) => Some(Value::Truth(true)),
+            _ => {
+                let hint = format!(
+                    "write {}; `?` leaves a place open",
+                    describe_domain(domain, alphabet, symbols)
+                );
+                let message = format!("{} is not a value of this layer", quoted(token.text));
+                return Err(Diagnostic::at(token.span, message).hint(hint));
+            }
+        })
+    }
+}

@@ -1,0 +1,286 @@
+//! Reads and writes the tokens that a genre's clue patterns describe.
+
+use rustc_hash::FxHashSet;
+
+use super::{Reader, quoted};
+use crate::board::{Board, Clue, Direction, Domain, Value};
+use crate::eval::Evaluator;
+use crate::program::{ClueFieldId, ClueSite, FieldContent, PatternPart, Program};
+use crate::source::{Diagnostic, Failure, Span};
+
+const ARROWS: [(char, char, Direction); 4] = [
+    ('^', '↑', Direction::UP),
+    ('v', '↓', Direction::DOWN),
+    ('<', '←', Direction::LEFT),
+    ('>', '→', Direction::RIGHT),
+];
+
+/// The clue patterns of one site, with what each field may hold on this board.
+pub(super) struct Lexicon<'a> {
+    program: &'a Program,
+    alphabet: Vec<char>,
+    /// A pattern's index, and for each of its parts the list that it takes an item of, if any.
+    patterns: Vec<(usize, Vec<Option<Domain>>)>,
+}
+
+/// One attempt to fit a token to a pattern.
+struct Attempt<'a> {
+    parts: &'a [PatternPart],
+    domains: &'a [Option<Domain>],
+    fields: Vec<(ClueFieldId, Value)>,
+    /// A part and a length of remaining text that are known to fail, so that no token takes long.
+    dead_ends: FxHashSet<(usize, usize)>,
+}
+
+impl<'a> Lexicon<'a> {
+    pub fn new(reader: Reader<'a>, board: &Board, site: ClueSite) -> Result<Lexicon<'a>, Failure> {
+        let program = reader.program;
+        let evaluator = Evaluator::new(program, board, reader.budget);
+        let mut lexicon = Lexicon::without_lists(program, site, &board.alphabet);
+        for (pattern, domains) in &mut lexicon.patterns {
+            for (part, domain) in program.clue_patterns[*pattern].parts.iter().zip(domains) {
+                if let PatternPart::Field { holds: FieldContent::OneOf(list), .. } = part {
+                    *domain = evaluator.domain(list).map_err(|fault| fault.failure(program))?;
+                }
+            }
+        }
+        Ok(lexicon)
+    }
+
+    /// For use before the size is known. A field that takes an item of a list takes nothing.
+    pub fn without_lists(program: &'a Program, site: ClueSite, alphabet: &[char]) -> Lexicon<'a> {
+        let patterns =
+            program.clue_patterns.iter().enumerate().filter(|(_, it)| it.sites.contains(&site));
+        let patterns = patterns.map(|(index, it)| (index, vec![None; it.parts.len()])).collect();
+        Lexicon { program, alphabet: alphabet.to_vec(), patterns }
+    }
+
+    pub fn read(&self, token: &str, span: Span) -> Option<Clue> {
+        self.patterns.iter().find_map(|(index, domains)| {
+            let pattern = &self.program.clue_patterns[*index];
+            let mut attempt = Attempt {
+                parts: &pattern.parts,
+                domains,
+                fields: Vec::new(),
+                dead_ends: FxHashSet::default(),
+            };
+            self.fit(&mut attempt, 0, token).then(|| {
+                attempt.fields.reverse();
+                attempt.fields.extend(pattern.flag.map(|flag| (flag, Value::Truth(true))));
+                Clue { pattern: *index, fields: attempt.fields, span }
+            })
+        })
+    }
+
+    /// Whether the parts from `index` on take all of `text`. Their fields are added last first.
+    fn fit(&self, attempt: &mut Attempt, index: usize, text: &str) -> bool {
+        let (field, holds, optional) = match attempt.parts.get(index) {
+            None => return text.is_empty(),
+            Some(PatternPart::Text(fixed)) => {
+                return text
+                    .strip_prefix(&**fixed)
+                    .is_some_and(|rest| self.fit(attempt, index + 1, rest));
+            }
+            Some(PatternPart::Field { field, holds, optional }) => (*field, holds, *optional),
+        };
+        if attempt.dead_ends.contains(&(index, text.len())) {
+            return false;
+        }
+        if optional && text.strip_prefix('?').is_some_and(|rest| self.fit(attempt, index + 1, rest))
+        {
+            return true;
+        }
+        for (value, rest) in self.beginnings(holds, attempt.domains[index].as_ref(), text) {
+            if self.fit(attempt, index + 1, rest) {
+                attempt.fields.push((field, value));
+                return true;
+            }
+        }
+        attempt.dead_ends.insert((index, text.len()));
+        optional && self.fit(attempt, index + 1, text)
+    }
+
+    /// Each value that `text` may begin with, and what follows it; the longest first.
+    fn beginnings<'t>(
+        &self,
+        holds: &FieldContent,
+        domain: Option<&Domain>,
+        text: &'t str,
+    ) -> Vec<(Value, &'t str)> {
+        match (holds, domain) {
+            (FieldContent::Number, _) => numbers(text, &self.alphabet).collect(),
+            (FieldContent::Numbers, _) => Vec::from_iter(self.number_list(text)),
+            (FieldContent::Arrow, _) => (ARROWS.iter())
+                .filter_map(|&(plain, fancy, way)| {
+                    Some((Value::Direction(way), text.strip_prefix([plain, fancy])?))
+                })
+                .collect(),
+            (FieldContent::OneOf(_), None) => Vec::new(),
+            (FieldContent::OneOf(_), Some(domain)) => {
+                items(text, domain, &self.alphabet, &self.program.symbols)
+            }
+        }
+    }
+
+    fn number_list<'t>(&self, text: &'t str) -> Option<(Value, &'t str)> {
+        let item = |text: &'t str| match text.strip_prefix('?') {
+            Some(rest) => Some((Value::Absent, rest)),
+            None => numbers(text, &self.alphabet).next(),
+        };
+        let (first, mut rest) = item(text)?;
+        let mut items = vec![first];
+        while let Some((next, after)) = rest.strip_prefix(',').and_then(item) {
+            items.push(next);
+            rest = after;
+        }
+        Some((Value::List(items.into()), rest))
+    }
+
+    /// The error for a token that `read` doesn't take.
+    pub fn refuse(&self, token: &str, span: Span) -> Diagnostic {
+        let mut forms = Vec::from_iter(
+            self.patterns.iter().map(|(index, domains)| self.describe(*index, domains)),
+        );
+        if let Some(game) = &self.program.game {
+            forms.extend(game.players.map(|player| quoted(&self.program.symbols[player.index()])));
+        }
+        forms.dedup();
+        let mut hint = match forms[..] {
+            [] => "these rules have no clues here; write `.`".into(),
+            _ => format!("write {}; `.` is no clue", forms.join(", or ")),
+        };
+        if self.alphabet.is_empty()
+            && self.read("10", span).is_some()
+            && token.chars().all(char::is_alphabetic)
+        {
+            hint += ". If letters stand for numbers, list them in order: `alphabet = \"123456789ABCDEFG\"`";
+        }
+        Diagnostic::at(span, format!("{} is not a clue of these rules", quoted(token))).hint(hint)
+    }
+
+    fn describe(&self, index: usize, domains: &[Option<Domain>]) -> String {
+        let content = |holds: &FieldContent, domain: &Option<Domain>| match (holds, domain) {
+            (FieldContent::Number, _) => "a number".into(),
+            (FieldContent::Numbers, _) => "numbers with commas between".into(),
+            (FieldContent::Arrow, _) => "one of `^ v < >`".into(),
+            (_, Some(domain)) => describe_domain(domain, &self.alphabet, &self.program.symbols),
+            (_, None) => "an item of an empty list".into(),
+        };
+        let parts = &self.program.clue_patterns[index].parts;
+        if let [PatternPart::Field { holds, .. }] = &parts[..] {
+            return content(holds, &domains[0]);
+        }
+        let (mut form, mut notes) = (String::new(), Vec::new());
+        for (part, domain) in parts.iter().zip(domains) {
+            match part {
+                PatternPart::Text(text) => form += text,
+                PatternPart::Field { field, holds, optional } => {
+                    let name = &self.program.clue_fields[field.index()].name;
+                    form += &format!("{{{name}}}");
+                    let or_nothing = if *optional { " or nothing" } else { "" };
+                    notes.push(format!("{name} is {}{or_nothing}", content(holds, domain)));
+                }
+            }
+        }
+        if notes.is_empty() {
+            format!("`{form}`")
+        } else {
+            format!("`{form}` ({})", notes.join(", "))
+        }
+    }
+}
+
+/// Each whole number from 0 that `text` may begin with, the longest first.
+fn numbers<'t>(
+    text: &'t str,
+    alphabet: &[char],
+) -> impl Iterator<Item = (Value, &'t str)> + use<'t> {
+    let letter =
+        alphabet.iter().zip(1..).find_map(|(&it, number)| Some((number, text.strip_prefix(it)?)));
+    // In an alphabet that begins with 0, digits have other values, so decimals begin past its end.
+    let is_shifted =
+        alphabet.iter().zip(1..).any(|(it, number)| it.to_digit(10).is_some_and(|it| it != number));
+    let least = if is_shifted { alphabet.len() as i64 + 1 } else { 0 };
+    let digits = text.bytes().take(20).take_while(u8::is_ascii_digit).count();
+    let decimals = (1..=digits)
+        .rev()
+        .filter_map(|length| Some((text[..length].parse().ok()?, &text[length..])));
+    let decimals = decimals.filter(move |&(number, _)| number >= least);
+    decimals.chain(letter).map(|(number, rest)| (Value::Number(number), rest))
+}
+
+/// Each item of `domain` that `text` may begin with, the longest first.
+pub(super) fn items<'t>(
+    text: &'t str,
+    domain: &Domain,
+    alphabet: &[char],
+    symbols: &[String],
+) -> Vec<(Value, &'t str)> {
+    // `01` is a number only where some number has two digits; elsewhere it is two tokens.
+    let is_padded = |rest: &str| text.starts_with('0') && text.len() - rest.len() > 1;
+    let mut found = Vec::from_iter(
+        numbers(text, alphabet)
+            .filter(|(_, rest)| !is_padded(rest) || domain.contains(&Value::Number(10))),
+    );
+    let negatives = text.strip_prefix('-').into_iter().flat_map(|text| numbers(text, &[]));
+    found.extend(
+        negatives.filter_map(|(number, rest)| Some((Value::Number(-number.as_number()?), rest))),
+    );
+    if let Domain::Listed(values) = domain {
+        found.extend(values.iter().filter_map(|value| match value {
+            Value::Symbol(symbol) => {
+                Some((value.clone(), text.strip_prefix(&*symbols[symbol.index()])?))
+            }
+            _ => None,
+        }));
+    }
+    found.retain(|(value, _)| domain.contains(value));
+    found.sort_by_key(|(_, rest)| rest.len());
+    found
+}
+
+pub(super) fn describe_domain(domain: &Domain, alphabet: &[char], symbols: &[String]) -> String {
+    let text = |value: &Value| value_text(value, alphabet, symbols);
+    match domain {
+        &Domain::Range(low, high) => {
+            format!("a number from {} to {}", text(&Value::Number(low)), text(&Value::Number(high)))
+        }
+        Domain::Listed(values) => {
+            let shown = Vec::from_iter(values.iter().take(30).map(text)).join(" ");
+            format!("one of `{shown}{}`", if values.len() > 30 { " …" } else { "" })
+        }
+        Domain::Truth => "`#` for yes or `.` for no".into(),
+        Domain::Parts => "a label".into(),
+    }
+}
+
+/// A value as a picture has it.
+pub(super) fn value_text(value: &Value, alphabet: &[char], symbols: &[String]) -> String {
+    match value {
+        &Value::Number(number) => {
+            let letter =
+                usize::try_from(number.saturating_sub(1)).ok().and_then(|it| alphabet.get(it));
+            letter.map_or_else(|| number.to_string(), char::to_string)
+        }
+        Value::Symbol(symbol) => symbols[symbol.index()].clone(),
+        Value::Truth(truth) => if *truth { "#" } else { "." }.into(),
+        Value::Direction(way) => {
+            ARROWS.iter().find(|it| it.2 == *way).map_or('?', |it| it.0).into()
+        }
+        Value::List(items) => {
+            Vec::from_iter(items.iter().map(|it| value_text(it, alphabet, symbols))).join(",")
+        }
+        _ => "?".into(),
+    }
+}
+
+pub(super) fn write(clue: &Clue, program: &Program, board: &Board) -> String {
+    let part = |part: &PatternPart| match part {
+        PatternPart::Text(text) => text.clone(),
+        PatternPart::Field { field, .. } => (clue.field(*field))
+            .map(|value| value_text(value, &board.alphabet, &board.symbols))
+            .unwrap_or_default(),
+    };
+    let token = String::from_iter(program.clue_patterns[clue.pattern].parts.iter().map(part));
+    if token.is_empty() { "?".into() } else { token }
+}

@@ -1,0 +1,73 @@
+//! Reads the pictures of loose pieces.
+
+use super::lexicon::Lexicon;
+use super::picture::Reading;
+use super::{Reader, quoted};
+use crate::board::{Board, Piece, Place};
+use crate::limits;
+use crate::program::{ClueFieldId, ClueSite, PieceSetting, Setting};
+use crate::source::{Diagnostic, Failure};
+
+impl Reader<'_> {
+    pub(super) fn pieces(self, board: &Board) -> Result<Vec<Piece>, Failure> {
+        if self.program.settings.pieces.is_empty() {
+            return Ok(Vec::new());
+        }
+        let lexicon = Lexicon::new(self, board, ClueSite::Cells)?;
+        let is_token = |word: &str| self.is_fixed_token(word, ClueSite::Cells, &board.alphabet);
+        let piece = |setting: &Setting<PieceSetting>| {
+            self.budget.check()?;
+            let readings = self.readings(setting.value.picture, &is_token).0;
+            let mut pieces = readings.iter().map(|reading| read_piece(reading, setting, &lexicon));
+            Ok(match (pieces.next(), pieces.next()) {
+                (Some(Ok(_)), Some(Ok(_))) => {
+                    let message = "this piece can be read with its tokens spaced, or run together";
+                    let hint =
+                        "put spaces between all its tokens; if they have them, add a column of `.`";
+                    return Err(Diagnostic::at(setting.span, message).hint(hint).into());
+                }
+                (_, Some(Ok(piece))) => piece,
+                (likelier, _) => likelier.unwrap_or_else(|| Err(empty(setting)))?,
+            })
+        };
+        self.program.settings.pieces.iter().map(piece).collect()
+    }
+}
+
+fn empty(setting: &Setting<PieceSetting>) -> Diagnostic {
+    Diagnostic::at(setting.span, "this piece has no cells").hint("draw each cell as `#`")
+}
+
+fn read_piece(
+    reading: &Reading,
+    setting: &Setting<PieceSetting>,
+    lexicon: &Lexicon,
+) -> Result<Piece, Diagnostic> {
+    let (height, width) = reading.size();
+    reading.is_evenly_indented()?;
+    reading.has_size(height, width)?;
+    if height * width > limits::PUZZLE_CELLS {
+        let message = format!("this piece is past the limit of {} cells", limits::PUZZLE_CELLS);
+        return Err(Diagnostic::at(setting.span, message));
+    }
+    let (mut cells, mut carried) = (Vec::new(), Vec::new());
+    for (index, token) in reading.tokens().enumerate().filter(|(_, token)| token.text != ".") {
+        let cell = Place::cell(index / width, index % width);
+        cells.push(cell);
+        if token.text == "#" {
+            continue;
+        }
+        let clue = lexicon.read(token.text, token.span);
+        let value = clue.as_ref().and_then(|clue| clue.field(ClueFieldId::CLUE)).ok_or_else(|| {
+            let message = format!("{} is not a clue that a piece can carry", quoted(token.text));
+            let hint = "`#` is a cell and `.` is none; any other token must be a plain clue of the rules";
+            Diagnostic::at(token.span, message).hint(hint)
+        })?;
+        carried.push((cell, value.clone()));
+    }
+    if cells.is_empty() {
+        return Err(empty(setting));
+    }
+    let PieceSetting { name, copies, .. } = setting.value.clone();
+    Ok(Piece { name, copies, cells, carried, span: setting.span }.normalised())
+}
