@@ -1,5 +1,7 @@
 //! Turns a model into the problem of an engine, and picks the engine.
 
+mod cone;
+pub mod search;
 
 /// Which engine to use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

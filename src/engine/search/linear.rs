@@ -30,8 +30,8 @@ struct Linear {
     /// The bound, less the steps of the true rungs.
     slack: i128,
     climbed: Vec<u32>,
-    /// While explaining, the highest true rung of each ladder.
-    tops: Vec<u32>,
+    /// While explaining, the height of each ladder that the reason vouches for.
+    named: Vec<i128>,
 }
 
 impl Solver {
@@ -49,8 +49,8 @@ impl Solver {
             starts.push(rungs.len() as u32);
         }
         let tallest = ladders.first().map_or(0, |ladder| ladder[ladder.len() - 1].1);
-        let (climbed, tops) = (Vec::new(), Vec::new());
-        let linear = Linear { guard, bound, rungs, starts, tallest, slack: bound, climbed, tops };
+        let (climbed, named) = (Vec::new(), vec![0; ladders.len()]);
+        let linear = Linear { guard, bound, rungs, starts, tallest, slack: bound, climbed, named };
         let id = self.add_propagator(Box::new(linear));
         self.watch(id, guard, GUARD);
         for (index, &(lit, _)) in ladders.iter().flatten().enumerate() {
@@ -102,36 +102,25 @@ impl Propagator for Linear {
         let implied = self.rungs.get(hint as usize);
         reason.extend(implied.map(|_| self.guard));
         let mut excess = implied.map_or(0, |rung| rung.height) - self.bound - 1;
-        self.tops.clear();
-        for &index in &self.climbed {
-            let rung = &self.rungs[index as usize];
-            if !trail.was_true(rung.lit, position) {
-                break;
+        let earlier = |index: &&u32| trail.was_true(self.rungs[**index as usize].lit, position);
+        let count = self.climbed.iter().take_while(earlier).count();
+        let others = self.climbed[..count].iter().map(|&index| &self.rungs[index as usize]);
+        let others = others.filter(|rung| implied.is_none_or(|it| it.ladder != rung.ladder));
+        excess += others.clone().map(|rung| rung.step).sum::<i128>();
+        // What the sum exceeds the bound by is spent on leaving out the latest literals.
+        for rung in others.clone().rev() {
+            let named = &mut self.named[rung.ladder as usize];
+            if rung.height <= *named {
+                continue;
             }
-            if implied.is_none_or(|implied| implied.ladder != rung.ladder) {
-                excess += rung.step;
-                let above = self.rungs.get(index as usize + 1);
-                if !above
-                    .is_some_and(|up| up.ladder == rung.ladder && trail.was_true(up.lit, position))
-                {
-                    self.tops.push(index);
-                }
-            }
-        }
-        // What the sum exceeds the bound by is spent on weakening the latest literals.
-        for &top in self.tops.iter().rev() {
-            let bottom = self.starts[self.rungs[top as usize].ladder as usize];
-            for rung in self.rungs[bottom as usize..=top as usize].iter().rev() {
-                if !trail.was_true(rung.lit, position) {
-                    continue;
-                }
-                if rung.step > excess {
-                    reason.push(rung.lit);
-                    break;
-                }
+            if rung.step <= excess {
                 excess -= rung.step;
+            } else {
+                *named = rung.height;
+                reason.push(rung.lit);
             }
         }
+        others.for_each(|rung| self.named[rung.ladder as usize] = 0);
     }
 
     fn backtrack(&mut self, trail: &Trail) {

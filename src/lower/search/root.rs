@@ -1,0 +1,351 @@
+//! What the constraints settle before any search, found on the model itself.
+//!
+//! Most of a published puzzle falls to this, and what falls never costs a variable or a clause.
+//! Nothing is dropped here: whatever is asserted is still lowered, and then mostly folds away.
+
+use smallvec::SmallVec;
+
+use super::blocks::{Starts, is_affordable};
+use super::distinct::Houses;
+use super::sum::Cage;
+use crate::budget::{Budget, Stop};
+use crate::model::{Bit, Demand, IntegerId, Model, Node, Sum, Term};
+
+/// Another round is worth its cost if the last settled one in so many of the nodes still open.
+const WORTHWHILE: usize = 100;
+
+pub struct Root<'a> {
+    model: &'a Model,
+    houses: &'a Houses,
+    /// By node.
+    pub truths: Vec<Option<bool>>,
+    /// The bits, other than inputs, that hold because they must rather than by their operands.
+    pub asserted: Vec<Bit>,
+    pub is_refuted: bool,
+    settled: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Task<'a> {
+    Integer(IntegerId),
+    Demand(&'a Demand),
+    Asserted(Bit),
+    Implied(&'a Sum),
+}
+
+type Positions = SmallVec<[usize; 16]>;
+
+impl<'a> Root<'a> {
+    pub fn new(model: &'a Model, houses: &'a Houses) -> Root<'a> {
+        let mut truths = vec![None; model.nodes.len()];
+        truths[0] = Some(true);
+        Root { model, houses, truths, asserted: Vec::new(), is_refuted: false, settled: 1 }
+    }
+
+    pub fn simplify(&mut self, implied: &'a [Sum], budget: &Budget) -> Result<(), Stop> {
+        let model = self.model;
+        let demands = || model.constraints.iter().map(|constraint| &constraint.demand);
+        // Each task comes with how many of its bits were open when it last ran, if that is counted.
+        let mut tasks: Vec<(Task, usize)> = Vec::new();
+        for demand in demands() {
+            match demand {
+                Demand::Clause(bits) if bits.len() == 1 => self.assert(bits[0]),
+                _ => tasks.push((Task::Demand(demand), usize::MAX)),
+            }
+        }
+        let inputs = (0..model.integers.len()).filter(|&index| model.integers[index].is_input);
+        tasks.splice(..0, inputs.map(|index| (Task::Integer(IntegerId(index as u32)), 0)));
+        tasks.extend(implied.iter().map(|sum| (Task::Implied(sum), usize::MAX)));
+        let is_gate = |&node: &usize| !matches!(model.nodes[node], Node::Input);
+        let mut gates: Vec<usize> = (1..model.nodes.len()).filter(is_gate).collect();
+        let mut known = 0;
+        loop {
+            let before = self.settled;
+            let (mut next, mut kept) = (0, 0);
+            loop {
+                let news = self.asserted[known..].iter();
+                tasks.extend(news.map(|&bit| (Task::Asserted(bit), usize::MAX)));
+                known = self.asserted.len();
+                let Some(&(task, mut open)) = tasks.get(next) else { break };
+                next += 1;
+                if !self.narrow(task, &mut open) {
+                    tasks[kept] = (task, open);
+                    kept += 1;
+                }
+                if next % 256 == 0 {
+                    budget.check()?;
+                }
+            }
+            tasks.truncate(kept);
+            gates.retain(|&node| self.truths[node].is_none() && !self.evaluate(node));
+            let open = model.nodes.len() - self.settled;
+            if self.is_refuted || (self.settled - before) * WORTHWHILE <= open {
+                return Ok(());
+            }
+            budget.check()?;
+        }
+    }
+
+    fn truth(&self, bit: Bit) -> Option<bool> {
+        self.truths[bit.node()].map(|truth| truth != bit.is_negated())
+    }
+
+    fn assert(&mut self, bit: Bit) {
+        match self.truth(bit) {
+            Some(truth) => self.is_refuted |= !truth,
+            None => {
+                self.truths[bit.node()] = Some(!bit.is_negated());
+                self.settled += 1;
+                if !matches!(self.model.nodes[bit.node()], Node::Input) {
+                    self.asserted.push(bit);
+                }
+            }
+        }
+    }
+
+    /// The positions of the values that the integer may still take.
+    fn positions(&self, id: IntegerId) -> Positions {
+        let mut positions = Positions::new();
+        for (position, &bit) in self.model.integers[id.index()].equals.iter().enumerate() {
+            match self.truth(bit) {
+                Some(true) => return Positions::from_slice(&[position]),
+                Some(false) => {}
+                None => positions.push(position),
+            }
+        }
+        positions
+    }
+
+    /// Leaves the integer the values that `keep` accepts, given each one's position and itself.
+    fn restrict(&mut self, id: IntegerId, keep: impl Fn(usize, i64) -> bool) {
+        let integer = &self.model.integers[id.index()];
+        let (mut left, mut last) = (0, Bit::FALSE);
+        for (position, (&bit, &value)) in integer.equals.iter().zip(&*integer.values).enumerate() {
+            if self.truth(bit) == Some(false) {
+            } else if keep(position, value) {
+                (left, last) = (left + 1, bit);
+            } else {
+                self.assert(!bit);
+            }
+        }
+        if left <= 1 {
+            self.assert(last);
+        }
+    }
+
+    /// Gives the node a truth if its operands decide it, and says whether they did.
+    fn evaluate(&mut self, node: usize) -> bool {
+        fn agreed(mut truths: impl Iterator<Item = bool>) -> Option<bool> {
+            let first = truths.next()?;
+            truths.all(|truth| truth == first).then_some(first)
+        }
+        self.truths[node] = match &self.model.nodes[node] {
+            Node::And(bits) if bits.iter().any(|&bit| self.truth(bit) == Some(false)) => {
+                Some(false)
+            }
+            Node::And(bits) => bits.iter().all(|&bit| self.truth(bit).is_some()).then_some(true),
+            Node::Xor(first, second) => {
+                self.truth(*first).zip(self.truth(*second)).map(|(first, second)| first != second)
+            }
+            Node::Within(id, marks) => agreed(self.positions(*id).iter().map(|&at| marks[at])),
+            Node::Relation(first, second, marks) => {
+                let width = self.model.integers[second.index()].values.len();
+                let (rows, columns) = (self.positions(*first), self.positions(*second));
+                agreed(
+                    rows.iter()
+                        .flat_map(|row| columns.iter().map(move |at| marks[row * width + at])),
+                )
+            }
+            Node::Sum(sum) => match self.reach(sum) {
+                (least, most) if sum.low as i128 <= least && most <= sum.high as i128 => Some(true),
+                (least, most) => {
+                    (most < sum.low as i128 || least > sum.high as i128).then_some(false)
+                }
+            },
+            _ => None,
+        };
+        self.settled += self.truths[node].is_some() as usize;
+        self.truths[node].is_some()
+    }
+
+    /// Asserts what the task implies, and says whether it has nothing more to give.
+    fn narrow(&mut self, task: Task, open: &mut usize) -> bool {
+        match task {
+            Task::Integer(id) => {
+                let positions = self.positions(id);
+                if positions.len() <= 1 {
+                    self.restrict(id, |position, _| positions.contains(&position));
+                }
+                positions.len() <= 1
+            }
+            Task::Demand(Demand::Clause(bits)) => self.narrow_clause(bits.iter().copied()),
+            Task::Demand(Demand::Distinct(ids)) => self.narrow_distinct(ids),
+            Task::Demand(Demand::Blocks { bits, lengths }) => self.narrow_line(bits, lengths, open),
+            Task::Demand(Demand::Partition(_)) => true,
+            Task::Implied(sum) => self.narrow_sum(sum, open),
+            Task::Asserted(bit) => self.narrow_node(bit, open),
+        }
+    }
+
+    fn narrow_node(&mut self, bit: Bit, open: &mut usize) -> bool {
+        let holds = !bit.is_negated();
+        match &self.model.nodes[bit.node()] {
+            Node::And(bits) if holds => bits.iter().for_each(|&bit| self.assert(bit)),
+            Node::And(bits) => return self.narrow_clause(bits.iter().map(|&bit| !bit)),
+            &Node::Xor(first, second) => match (self.truth(first), self.truth(second)) {
+                (Some(truth), _) => self.assert(second.negated_if(truth == holds)),
+                (_, Some(truth)) => self.assert(first.negated_if(truth == holds)),
+                _ => return false,
+            },
+            Node::Within(id, marks) => self.restrict(*id, |position, _| marks[position] == holds),
+            Node::Relation(first, second, marks) => {
+                let width = self.model.integers[second.index()].values.len();
+                let allows = |row: usize, column: usize| marks[row * width + column] == holds;
+                let (rows, columns) = (self.positions(*first), self.positions(*second));
+                if std::mem::replace(open, rows.len() + columns.len()) != *open {
+                    self.restrict(*first, |row, _| columns.iter().any(|&at| allows(row, at)));
+                    self.restrict(*second, |column, _| rows.iter().any(|&at| allows(at, column)));
+                }
+                return rows.len().min(columns.len()) <= 1;
+            }
+            Node::Sum(sum) if holds => return self.narrow_sum(sum, open),
+            _ => {}
+        }
+        true
+    }
+
+    fn narrow_clause(&mut self, bits: impl Iterator<Item = Bit>) -> bool {
+        let mut only = Bit::FALSE;
+        for bit in bits {
+            match self.truth(bit) {
+                Some(true) => return true,
+                Some(false) => {}
+                None if only == Bit::FALSE => only = bit,
+                None => return false,
+            }
+        }
+        self.assert(only);
+        true
+    }
+
+    /// The values that the integer may still take as a mask, if they all lie in 0..64.
+    fn mask(&self, id: IntegerId) -> Option<u64> {
+        let integer = &self.model.integers[id.index()];
+        if *integer.values.first()? < 0 || *integer.values.last()? >= 64 {
+            return None;
+        }
+        let values = integer.equals.iter().zip(&*integer.values);
+        Some(values.fold(0, |mask, (&bit, value)| {
+            mask | ((self.truth(bit) != Some(false)) as u64) << value
+        }))
+    }
+
+    fn narrow_mask(&mut self, id: IntegerId, old: u64, new: u64) {
+        if old != new {
+            self.restrict(id, |_, value| new >> value & 1 == 1);
+        }
+    }
+
+    /// Takes each settled value from the others, and settles a value that has one place left.
+    fn narrow_distinct(&mut self, ids: &[IntegerId]) -> bool {
+        let masks: Option<SmallVec<[u64; 16]>> = ids.iter().map(|&id| self.mask(id)).collect();
+        let Some(masks) = masks else { return self.narrow_wide_distinct(ids) };
+        let (mut taken, mut once, mut twice) = (0, 0, 0);
+        for &mask in &masks {
+            taken |= if mask.is_power_of_two() { mask } else { 0 };
+            twice |= once & mask;
+            once |= mask;
+        }
+        let lone = if once.count_ones() as usize == ids.len() { once & !twice } else { 0 };
+        for (&id, &mask) in ids.iter().zip(&masks).filter(|(_, mask)| !mask.is_power_of_two()) {
+            self.narrow_mask(id, mask, if mask & lone != 0 { mask & lone } else { mask & !taken });
+        }
+        twice == 0
+    }
+
+    fn narrow_wide_distinct(&mut self, ids: &[IntegerId]) -> bool {
+        let (mut taken, mut open) = (Vec::new(), Vec::new());
+        for &id in ids {
+            match self.positions(id)[..] {
+                [only] => taken.push(self.model.integers[id.index()].values[only]),
+                _ => open.push(id),
+            }
+        }
+        taken.sort_unstable();
+        open.iter()
+            .for_each(|&id| self.restrict(id, |_, value| taken.binary_search(&value).is_err()));
+        open.len() <= 1
+    }
+
+    fn narrow_line(&mut self, bits: &[Bit], lengths: &[usize], open: &mut usize) -> bool {
+        let count = |root: &Root| bits.iter().filter(|&&bit| root.truth(bit).is_none()).count();
+        if count(self) == *open || !is_affordable(bits, lengths) {
+            return false;
+        }
+        let cells: Vec<Option<bool>> = bits.iter().map(|&bit| self.truth(bit)).collect();
+        let Some(starts) = Starts::new(&cells, lengths) else {
+            self.is_refuted = true;
+            return true;
+        };
+        for (at, &bit) in bits.iter().enumerate() {
+            if starts.can_fill[at] != starts.can_clear[at] {
+                self.assert(bit.negated_if(starts.can_clear[at]));
+            }
+        }
+        *open = count(self);
+        *open == 0
+    }
+
+    /// The least and the most that a term can add.
+    fn range(&self, (term, coefficient): (Term, i64)) -> (i128, i128) {
+        let (least, most) = match term {
+            Term::Bit(bit) => self.truth(bit).map_or((0, 1), |truth| (truth as i64, truth as i64)),
+            Term::Integer(id) => {
+                let integer = &self.model.integers[id.index()];
+                let values = integer.equals.iter().zip(&*integer.values);
+                let mut values = values.filter(|(bit, _)| self.truth(**bit) != Some(false));
+                let least = values.next().map_or(0, |(_, &value)| value);
+                (least, values.next_back().map_or(least, |(_, &value)| value))
+            }
+        };
+        let [least, most] = [least, most].map(|value| value as i128 * coefficient as i128);
+        (least.min(most), least.max(most))
+    }
+
+    fn reach(&self, sum: &Sum) -> (i128, i128) {
+        let ranges = sum.terms.iter().map(|&term| self.range(term));
+        ranges.fold((0, 0), |total, range| (total.0 + range.0, total.1 + range.1))
+    }
+
+    fn narrow_sum(&mut self, sum: &Sum, open: &mut usize) -> bool {
+        if let Some(cage) = Cage::new(sum, self.houses, |id| self.mask(id)) {
+            let count = cage.masks.iter().map(|mask| mask.count_ones() as usize).sum();
+            if std::mem::replace(open, count) == count {
+                return false;
+            }
+            if let Some(combinations) = cage.combinations() {
+                for (index, mask) in cage.supported(&combinations).into_iter().enumerate() {
+                    self.narrow_mask(cage.ids[index], cage.masks[index], mask);
+                }
+                return cage.ids.len() <= 1;
+            }
+        }
+        let (least, most) = self.reach(sum);
+        let (rise, fall) = (sum.high as i128 - least, most - sum.low as i128);
+        for &(term, coefficient) in &sum.terms {
+            let (least, most) = self.range((term, coefficient));
+            if most - least <= rise.min(fall) {
+                continue;
+            }
+            let fits = |value: i64| {
+                (most - fall..=least + rise).contains(&(value as i128 * coefficient as i128))
+            };
+            match term {
+                Term::Bit(bit) if !fits(1) => self.assert(!bit),
+                Term::Bit(bit) => self.assert(if fits(0) { Bit::TRUE } else { bit }),
+                Term::Integer(id) => self.restrict(id, |_, value| fits(value)),
+            }
+        }
+        least >= sum.low as i128 && most <= sum.high as i128
+    }
+}

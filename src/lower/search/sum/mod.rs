@@ -1,0 +1,216 @@
+//! Sums: picks an encoding by their shape.
+
+mod adder;
+mod bound;
+mod cage;
+mod counter;
+
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+pub use cage::Cage;
+pub use counter::Counters;
+
+use super::Lowering;
+use crate::budget::Stop;
+use crate::engine::search::{Ladder, Lit};
+use crate::model::{Bit, IntegerId, Node, Sum, Term};
+
+/// A constant plus the heights of some ladders.
+#[derive(Clone, Default)]
+pub struct Addends {
+    base: i128,
+    ladders: Vec<Ladder>,
+}
+
+fn top(ladder: &[(Lit, i128)]) -> i128 {
+    ladder.last().map_or(0, |rung| rung.1)
+}
+
+/// The ladder of how far this one is from its top.
+fn flipped(ladder: &[(Lit, i128)]) -> Ladder {
+    let rungs = (0..ladder.len()).rev();
+    rungs.map(|at| (!ladder[at].0, top(ladder) - top(&ladder[..at]))).collect()
+}
+
+impl Addends {
+    fn most(&self) -> i128 {
+        self.base + self.ladders.iter().map(|ladder| top(ladder)).sum::<i128>()
+    }
+
+    fn negated(&self) -> Addends {
+        Addends { base: -self.most(), ladders: self.ladders.iter().map(|it| flipped(it)).collect() }
+    }
+}
+
+impl<'m> Lowering<'m> {
+    /// If the guard holds, the sum is within its bounds, or else (`!holds`) outside them.
+    pub(super) fn sum(&mut self, guard: Lit, sum: &Sum, holds: bool) -> Result<(), Stop> {
+        let (low, high) = (sum.low as i128, sum.high as i128);
+        if let Some(total) = self.shared_total(sum) {
+            let (reaches, exceeds) = (total.at_least(low), total.at_least(high + 1));
+            if holds {
+                self.solver.add_clause(&[!guard, reaches]);
+                self.solver.add_clause(&[!guard, !exceeds]);
+            } else {
+                self.solver.add_clause(&[!guard, !reaches, exceeds]);
+            }
+            return Ok(());
+        }
+        if let Some((rest, [first, second])) = self.two_integers(sum) {
+            return self.pairs(guard, [first.0, second.0], |one, other| {
+                let total = rest + first.1 * one.value as i128 + second.1 * other.value as i128;
+                (low..=high).contains(&total) == holds
+            });
+        }
+        if holds && self.cage(guard, sum) {
+            return Ok(());
+        }
+        let (least, most) = self.model_range(sum);
+        let (has_floor, has_ceiling) = (low > least, high < most);
+        let directions = if holds { [has_floor, has_ceiling] } else { [has_ceiling, has_floor] };
+        let addends = self.addends(sum, directions);
+        if holds {
+            self.between(guard, addends, low, high);
+        } else {
+            let (under, over) = match (low > addends.base, high < addends.most()) {
+                (true, true) => (self.solver.fresh(), self.solver.fresh()),
+                (true, false) => (guard, Lit::FALSE),
+                (false, _) => (Lit::FALSE, guard),
+            };
+            self.solver.add_clause(&[!guard, under, over]);
+            self.at_most(over, addends.negated(), -high - 1);
+            self.at_most(under, addends, low - 1);
+        }
+        Ok(())
+    }
+
+    /// If the guard holds, the weights of the true literals add up to between `low` and `high`.
+    pub fn linear(&mut self, guard: Lit, terms: &[(Lit, i64)], low: i64, high: i64) {
+        let mut addends = Addends::default();
+        for &(lit, weight) in terms {
+            self.push_ladder(&mut addends, &[(0, Lit::TRUE), (1, lit)], weight as i128);
+        }
+        self.between(guard, addends, low as i128, high as i128);
+    }
+
+    fn between(&mut self, guard: Lit, addends: Addends, low: i128, high: i128) {
+        if low > addends.base {
+            self.at_most(guard, addends.negated(), -low);
+        }
+        self.at_most(guard, addends, high);
+    }
+
+    /// The least and the most that the terms can add up to, knowing nothing of the solution.
+    fn model_range(&self, sum: &Sum) -> (i128, i128) {
+        sum.terms.iter().fold((0, 0), |(least, most), &(term, coefficient)| {
+            let values = match term {
+                Term::Bit(_) => &[0, 1][..],
+                Term::Integer(id) => &self.model.integers[id.index()].values,
+            };
+            let ends = [values.first(), values.last()];
+            let [one, other] = ends.map(|end| coefficient as i128 * *end.unwrap_or(&0) as i128);
+            (least + one.min(other), most + one.max(other))
+        })
+    }
+
+    /// What the settled terms add, and the others, if those are two integers with few values.
+    fn two_integers(&mut self, sum: &Sum) -> Option<(i128, [(IntegerId, i128); 2])> {
+        let (mut rest, mut open, mut pairs) = (0, Vec::new(), 1);
+        for &(term, coefficient) in &sum.terms {
+            let value = match term {
+                Term::Bit(bit) => self.fixed(bit)? as i64,
+                Term::Integer(id) => match self.choices(id)[..] {
+                    [only] => only.value,
+                    _ if open.len() == 2 => return None,
+                    ref choices => {
+                        pairs *= choices.len();
+                        open.push((id, coefficient as i128));
+                        0
+                    }
+                },
+            };
+            rest += coefficient as i128 * value as i128;
+        }
+        Some((rest, open.try_into().ok().filter(|_| pairs <= 4096)?))
+    }
+
+    /// The terms as ladders. `directions` says whether a bit's literal must imply the bit, as a
+    /// floor needs, and whether the bit must imply it, as a ceiling does.
+    fn addends(&mut self, sum: &Sum, directions: [bool; 2]) -> Addends {
+        let mut addends = Addends::default();
+        // Bits that each imply the one before, as along a ray, make one ladder.
+        let mut chains: Vec<Vec<(Bit, i64)>> = Vec::new();
+        let mut ends: FxHashMap<Bit, usize> = FxHashMap::default();
+        let is_gate = |bit: Bit| matches!(self.model.nodes[bit.node()], Node::And(_));
+        let has_gates =
+            sum.terms.iter().any(|term| matches!(term.0, Term::Bit(bit) if is_gate(bit)));
+        for &(term, coefficient) in &sum.terms {
+            match term {
+                Term::Integer(id) => {
+                    let order: smallvec::SmallVec<[_; 16]> = self.order(id).into();
+                    self.push_ladder(&mut addends, &order, coefficient as i128);
+                }
+                Term::Bit(bit) if has_gates => {
+                    let operands = match &self.model.nodes[bit.node()] {
+                        Node::And(operands) => &operands[..],
+                        _ => &[],
+                    };
+                    let mut earlier = operands.iter().map(|it| it.negated_if(bit.is_negated()));
+                    let fits = |&chain: &usize| {
+                        chains[chain][1..]
+                            .iter()
+                            .take(1)
+                            .all(|it| it.0.is_negated() == bit.is_negated())
+                    };
+                    let link = earlier.find(|it| ends.get(it).is_some_and(fits));
+                    let chain = link.and_then(|it| ends.remove(&it)).unwrap_or(chains.len());
+                    chains.resize(chains.len().max(chain + 1), Vec::new());
+                    chains[chain].push((bit, coefficient));
+                    ends.insert(bit, chain);
+                }
+                Term::Bit(bit) => self.push_chain(&mut addends, &[(bit, coefficient)], directions),
+            }
+        }
+        for mut chain in chains {
+            if chain[chain.len() - 1].0.is_negated() {
+                chain.reverse();
+            }
+            self.push_chain(&mut addends, &chain, directions);
+        }
+        addends
+    }
+
+    /// Adds weighted bits, each of which implies the one before.
+    fn push_chain(&mut self, addends: &mut Addends, chain: &[(Bit, i64)], directions: [bool; 2]) {
+        let mut order: smallvec::SmallVec<[(i64, Lit); 8]> = smallvec![(0, Lit::TRUE)];
+        for &(bit, weight) in chain {
+            let lit = match directions {
+                [true, true] => self.lit(bit),
+                [true, false] => self.implying(bit),
+                [false, _] => !self.implying(!bit),
+            };
+            let (height, below) = order[order.len() - 1];
+            self.solver.add_clause(&[below, !lit]);
+            order.push((height + weight, lit));
+        }
+        self.push_ladder(addends, &order, 1);
+    }
+
+    /// Adds a multiple of a number given as rising values, each with its literal for "at least".
+    fn push_ladder(&self, addends: &mut Addends, order: &[(i64, Lit)], coefficient: i128) {
+        let from = order.iter().rposition(|step| self.solver.fixed(step.1) == Some(true));
+        let Some([(least, _), rest @ ..]) = from.map(|from| &order[from..]) else { return };
+        let open = rest.iter().take_while(|step| self.solver.fixed(step.1).is_none());
+        let height = |value: i64| (value as i128 - *least as i128) * coefficient.abs();
+        let mut ladder: Ladder = open.map(|&(value, lit)| (lit, height(value))).collect();
+        addends.base += coefficient * *least as i128;
+        if coefficient < 0 {
+            addends.base -= top(&ladder);
+            ladder = flipped(&ladder);
+        }
+        if top(&ladder) > 0 {
+            addends.ladders.push(ladder);
+        }
+    }
+}
