@@ -1,0 +1,115 @@
+//! `show` and `draw`.
+
+use super::scope::Scope;
+use super::types::{cells, innermost, mismatch};
+use super::{Checked, Checker, clue, layer, suggest};
+use crate::program::{Drawing, Figure, Form, Subject, Type};
+use crate::source::Diagnostic;
+use crate::syntax::tree::{self, Name};
+
+impl<'a> Checker<'a> {
+    pub(super) fn show(&mut self, show: &'a tree::Show, file: usize) -> Checked<Vec<Drawing>> {
+        let subjects = match show.subject.text.as_str() {
+            "clue" => self.shown_clues(show)?,
+            _ => vec![self.shown_layer(&show.subject)?],
+        };
+        let draw =
+            |(subject, item)| self.drawing(subject, &show.figures, Scope::of_item(file, item));
+        subjects.into_iter().map(draw).collect()
+    }
+
+    fn shown_layer(&mut self, name: &Name) -> Checked<(Subject, Type)> {
+        if let Some(id) = self.names.layer(&name.text) {
+            let is_tiling = self.names.is_tiling(id);
+            let Some(places) = &self.layer(id, name.span)?.places else {
+                let message = format!("`{}` has no place to be shown on", name.text);
+                return Err(Diagnostic::at(name.span, message).hint("write `draw … at` a place"));
+            };
+            let item = if is_tiling { cells() } else { Type::Place(layer::place_kind(places)) };
+            return Ok((Subject::Layer(id), item));
+        }
+        let reports = &self.program.reports;
+        if let Some(index) = reports.iter().position(|report| report.name == name.text) {
+            return Ok((
+                Subject::Report(index),
+                Type::Place(layer::place_kind(&reports[index].places)),
+            ));
+        }
+        let error =
+            Diagnostic::at(name.span, format!("there is no layer or report `{}`", name.text));
+        if self.names.clue_field(&name.text).is_some() {
+            return Err(
+                error.hint("for a clue, write `show clue` and its flag, or its pattern in quotes")
+            );
+        }
+        let layers = self.names.layers.iter().map(|layer| layer.2.name.text.as_str());
+        let known = layers.chain(reports.iter().map(|report| report.name.as_str()));
+        Err(suggest::with_closest(error, &name.text, known.chain(["clue"])))
+    }
+
+    fn shown_clues(&mut self, show: &tree::Show) -> Checked<Vec<(Subject, Type)>> {
+        let patterns = self.written_patterns();
+        self.spend(patterns.len(), show.subject.span)?;
+        let is_shown = |pattern: &tree::Pattern| match (&show.flag, &show.pattern) {
+            (Some(flag), _) => pattern.flag.as_ref().is_some_and(|own| own.text == flag.text),
+            (None, written) => pattern.written.as_ref() == written.as_ref().map(|name| &name.text),
+        };
+        let subjects: Vec<_> = (patterns.iter().enumerate())
+            .filter(|(_, (.., pattern))| is_shown(pattern))
+            .map(|(index, (_, sites, _))| {
+                (Subject::Clue(index), Type::Place(clue::place_kind(sites[0])))
+            })
+            .collect();
+        if !subjects.is_empty() {
+            return Ok(subjects);
+        }
+        let at = show.flag.as_ref().or(show.pattern.as_ref()).unwrap_or(&show.subject).span;
+        let declared = patterns.iter().map(|(.., pattern)| self.sources.text(pattern.span));
+        let hint = match suggest::listed(declared) {
+            Some(declared) => format!("the patterns are {declared}"),
+            None => "declare it first: `clue on cells: …`".into(),
+        };
+        Err(Diagnostic::at(at, "no clue is declared in this way").hint(hint))
+    }
+
+    pub(super) fn drawing(
+        &mut self,
+        subject: Subject,
+        figures: &'a [tree::Figure],
+        mut scope: Scope<'a>,
+    ) -> Checked<Drawing> {
+        let figures = figures.iter().map(|figure| self.figure(figure, &mut scope));
+        Ok(Drawing { subject, figures: figures.collect::<Checked<_>>()? })
+    }
+
+    fn figure(&mut self, written: &'a tree::Figure, scope: &mut Scope<'a>) -> Checked<Figure> {
+        let outer = scope.slots.len();
+        let each = written.each.as_ref().map(|binder| self.binder(binder, scope)).transpose()?;
+        let mut part = |term: &'a Option<tree::Term>, wanted| {
+            term.as_ref().map(|term| self.term_of(term, &wanted, scope)).transpose()
+        };
+        let value = part(&written.value, Type::Nothing)?;
+        let at = part(&written.at, Type::Nothing)?;
+        let toward = part(&written.toward, Type::Direction)?;
+        let condition = part(&written.condition, Type::Truth)?;
+        scope.slots.truncate(outer);
+        if let Some(at) = &at
+            && !matches!(innermost(&at.value_type).0, Type::Place(_) | Type::Nothing)
+        {
+            return Err(mismatch(at, "a place or a list of places"));
+        }
+        if let Some(value) = &value
+            && matches!(
+                innermost(&value.value_type).0,
+                Type::Place(_) | Type::Shape | Type::Mark(_)
+            )
+        {
+            let hint = "to draw on places, name a form: `circle at …`";
+            return Err(mismatch(value, "something that can be written").hint(hint));
+        }
+        let form = value.map_or_else(|| written.form.clone(), Form::Value);
+        let (colour, style, position) =
+            (written.colour, written.style, written.position.unwrap_or_default());
+        Ok(Figure { form, colour, style, position, each, at, toward, condition })
+    }
+}

@@ -1,0 +1,339 @@
+//! What follows a dot, `with` or `has`: layers, clue fields, properties and a mark's parameters.
+
+use super::names::{Distance, Meaning};
+use super::scope::{Scope, Slot};
+use super::term::iterate;
+use super::types::{self, CELL, builtin, cells, expression, literal, not, number, places};
+use super::{Checked, Checker, game};
+use crate::program::{
+    Builtin, ClueFieldId, DefinitionId, Expression, ExpressionKind, Field, Iteration, Literal,
+    PlaceKind, SymbolId, Type,
+};
+use crate::source::{Diagnostic, Span};
+use crate::syntax::tree::{Name, Term};
+
+pub const PROPERTIES: [&str; 17] = [
+    "clue",
+    "row",
+    "column",
+    "neighbours",
+    "touching",
+    "cells",
+    "edges",
+    "links",
+    "vertices",
+    "region",
+    "way",
+    "shape",
+    "height",
+    "width",
+    "carried",
+    "owner",
+    "empty",
+];
+
+/// How a name is read from a subject of one type.
+enum Access {
+    Field(Field, Type),
+    Builtin(Builtin, Type),
+    Property(DefinitionId),
+    /// The owner is this symbol, `nobody`.
+    Empty(SymbolId),
+    /// The subject has no value, so neither has its field.
+    Nothing,
+}
+
+/// The built-in properties that need only geometry.
+pub fn geometry(subject: &Type, name: &str) -> Option<(Builtin, Type)> {
+    use PlaceKind::*;
+    let kind = match (subject, name) {
+        (Type::Place(_) | Type::Direction, "row") => return Some((Builtin::RowOf, Type::Number)),
+        (Type::Place(_) | Type::Direction, "column") => {
+            return Some((Builtin::ColumnOf, Type::Number));
+        }
+        (Type::List(item), "shape") if **item == CELL => {
+            return Some((Builtin::ShapeOf, Type::Shape));
+        }
+        (Type::List(item), "height") if **item == CELL => {
+            return Some((Builtin::HeightOf, Type::Number));
+        }
+        (Type::List(item), "width") if **item == CELL => {
+            return Some((Builtin::WidthOf, Type::Number));
+        }
+        (Type::Place(kind), _) => *kind,
+        _ => return None,
+    };
+    Some(match (name, kind) {
+        ("neighbours", Cell | Vertex | Link | Edge) => (Builtin::Neighbours, places(kind)),
+        ("touching", Cell) => (Builtin::Touching, cells()),
+        ("cells", Vertex | Edge | Link | Side) => (Builtin::CellsOf, cells()),
+        ("edges", Cell | Vertex) => (Builtin::EdgesOf, places(Edge)),
+        ("links", Cell) => (Builtin::LinksOf, places(Link)),
+        ("vertices", Cell | Edge) => (Builtin::VerticesOf, places(Vertex)),
+        ("region", Cell) => (Builtin::RegionOf, cells()),
+        ("way", Side | Link | Edge) => (Builtin::WayOf, Type::Direction),
+        _ => return None,
+    })
+}
+
+impl<'a> Checker<'a> {
+    /// How to read `name` from the subject itself: a list's items are not looked at.
+    fn access(
+        &mut self,
+        subject: &Type,
+        name: &str,
+        at: Span,
+        file: usize,
+    ) -> Checked<Option<Access>> {
+        match subject {
+            Type::Nothing => return Ok(self.is_some_field(name).then_some(Access::Nothing)),
+            Type::List(item) => {
+                let Some((operation, value_type)) = geometry(subject, name) else {
+                    return Ok(None);
+                };
+                let hidden =
+                    matches!(self.declared_access(item, name, at, file, false), Ok(Some(_)));
+                return Ok((!hidden).then_some(Access::Builtin(operation, value_type)));
+            }
+            Type::Mark(kind) => {
+                let parameters = &self.program.mark_kinds[kind.index()].parameters;
+                if let Some(position) = parameters.iter().position(|known| known.name == name) {
+                    let value_type = super::mark::type_of(parameters[position].takes);
+                    return Ok(Some(Access::Field(Field::Parameter(position as u32), value_type)));
+                }
+            }
+            _ => {}
+        }
+        let unsuited = match self.declared_access(subject, name, at, file, false) {
+            Ok(Some(access)) => return Ok(Some(access)),
+            other => other,
+        };
+        match self.built_in_access(subject, name, at)? {
+            Some(access) => Ok(Some(access)),
+            None => self
+                .declared_access(subject, name, at, file, true)?
+                .map_or(unsuited, |access| Ok(Some(access))),
+        }
+    }
+
+    /// Looks among the files that `file` uses, or if `far` among the others.
+    fn declared_access(
+        &mut self,
+        subject: &Type,
+        name: &str,
+        at: Span,
+        file: usize,
+        far: bool,
+    ) -> Checked<Option<Access>> {
+        let mut unsuited = None;
+        for (distance, meaning) in self.names.fields.find(name, file, self.files) {
+            let field = match (meaning, subject) {
+                _ if (distance == Distance::Other) != far => None,
+                (Meaning::Let(property), _) => {
+                    match self.instance(property, vec![subject.clone()], at) {
+                        Ok(id) => return Ok(Some(Access::Property(id))),
+                        Err(error) => {
+                            unsuited.get_or_insert(error);
+                            None
+                        }
+                    }
+                }
+                (Meaning::Layer(layer), &Type::Place(kind)) => {
+                    self.layer_type(layer, kind, at)?.map(|found| (Field::Layer(layer), found))
+                }
+                (Meaning::Clue(field), &Type::Place(kind)) => {
+                    self.clue_type(field, kind, at)?.map(|found| (Field::Clue(field), found))
+                }
+                _ => None,
+            };
+            if let Some((field, value_type)) = field {
+                return Ok(Some(Access::Field(field, value_type)));
+            }
+        }
+        unsuited.map_or(Ok(None), Err)
+    }
+
+    #[inline(never)]
+    fn built_in_access(&mut self, subject: &Type, name: &str, at: Span) -> Checked<Option<Access>> {
+        let field = |field, value_type| Some(Access::Field(field, value_type));
+        Ok(match (name, subject) {
+            ("clue", &Type::Place(kind)) => (self.clue_type(ClueFieldId::CLUE, kind, at)?)
+                .and_then(|value_type| field(Field::Clue(ClueFieldId::CLUE), value_type)),
+            ("region", &CELL) if let Some(tiling) = self.tiled_regions => {
+                field(Field::Layer(tiling), cells())
+            }
+            ("carried", &CELL) => {
+                let value_type = self.clue_type(ClueFieldId::CLUE, PlaceKind::Cell, at)?;
+                field(
+                    Field::Carried(self.tiling_of_pieces(at)?),
+                    value_type.unwrap_or(Type::Number),
+                )
+            }
+            ("owner" | "empty", &CELL) => match self.names.nobody {
+                None => return Err(game::needs_players(name, at)),
+                Some(nobody) if name == "empty" => Some(Access::Empty(nobody)),
+                Some(_) => field(Field::Owner, Type::Symbol),
+            },
+            _ => geometry(subject, name)
+                .map(|(operation, value_type)| Access::Builtin(operation, value_type)),
+        })
+    }
+
+    fn is_some_field(&self, name: &str) -> bool {
+        let mut parameters = self.program.mark_kinds.iter().flat_map(|kind| &kind.parameters);
+        PROPERTIES.contains(&name)
+            || !self.names.fields.all(name).is_empty()
+            || parameters.any(|parameter| parameter.name == name)
+    }
+
+    #[inline(never)]
+    fn read(&self, access: Access, subject: Expression, span: Span) -> Expression {
+        match access {
+            Access::Field(field, value_type) => {
+                expression(ExpressionKind::Field(field, subject.into()), value_type, span)
+            }
+            Access::Builtin(operation, value_type) => {
+                builtin(operation, [subject], value_type, span)
+            }
+            Access::Property(id) => self.call_of(id, vec![subject], span),
+            Access::Empty(nobody) => {
+                let owner = self.read(Access::Field(Field::Owner, Type::Symbol), subject, span);
+                builtin(
+                    Builtin::Equal,
+                    [owner, literal(Literal::Symbol(nobody), span)],
+                    Type::Truth,
+                    span,
+                )
+            }
+            Access::Nothing => subject,
+        }
+    }
+
+    /// A bare name as a field of the item of a `where`, a `while` or a `show`.
+    #[inline(never)]
+    pub(super) fn field_of_item(
+        &mut self,
+        name: &str,
+        span: Span,
+        scope: &Scope,
+    ) -> Checked<Option<Expression>> {
+        let mut unsuited = None;
+        for slot in scope.items() {
+            match self.access(&scope.slots[slot].value_type, name, span, scope.file) {
+                Ok(Some(access)) => {
+                    return Ok(Some(self.read(access, scope.slot(slot, span), span)));
+                }
+                other => unsuited = unsuited.or(other.err()),
+            }
+        }
+        unsuited.map_or(Ok(None), Err)
+    }
+
+    #[inline(never)]
+    pub(super) fn field_of_term(
+        &mut self,
+        subject: &'a Term,
+        name: &Name,
+        span: Span,
+        scope: &mut Scope<'a>,
+    ) -> Checked<Expression> {
+        let subject = self.term(subject, scope)?;
+        self.field(subject, name, span, scope)
+    }
+
+    #[inline(never)]
+    pub(super) fn field(
+        &mut self,
+        mut subject: Expression,
+        name: &Name,
+        span: Span,
+        scope: &mut Scope<'a>,
+    ) -> Checked<Expression> {
+        let mut lists = Vec::new();
+        let access = loop {
+            if let Some(access) =
+                self.access(&subject.value_type, &name.text, name.span, scope.file)?
+            {
+                break access;
+            }
+            let Type::List(item) = &subject.value_type else {
+                return Err(self.unknown_field(&subject.value_type, name));
+            };
+            scope.slots.push(Slot { value_type: Type::clone(item), names: &[], is_item: false });
+            let item = scope.slot(scope.slots.len() - 1, subject.span);
+            lists.push(std::mem::replace(&mut subject, item));
+        };
+        scope.slots.truncate(scope.slots.len() - lists.len());
+        let field = self.read(access, subject, span);
+        Ok(lists
+            .into_iter()
+            .rev()
+            .fold(field, |body, list| iterate(Iteration::Map, list, body, span)))
+    }
+
+    #[inline(never)]
+    pub(super) fn term_has(
+        &mut self,
+        subject: &'a Term,
+        name: &Name,
+        span: Span,
+        scope: &mut Scope<'a>,
+    ) -> Checked<Expression> {
+        let subject = self.term(subject, scope)?;
+        self.has(subject, name, span, scope)
+    }
+
+    #[inline(never)]
+    pub(super) fn has(
+        &mut self,
+        subject: Expression,
+        name: &Name,
+        span: Span,
+        scope: &Scope,
+    ) -> Checked<Expression> {
+        let takes_clues = matches!(
+            subject.value_type,
+            Type::Place(PlaceKind::Cell | PlaceKind::Vertex | PlaceKind::Side)
+        );
+        let access = match name.text.as_str() {
+            "clue" if takes_clues => {
+                Some(Access::Field(Field::Clue(ClueFieldId::CLUE), Type::Nothing))
+            }
+            text => self.access(&subject.value_type, text, name.span, scope.file)?,
+        };
+        match access {
+            Some(access) => Ok(self.presence(access, subject, span)),
+            None if matches!(subject.value_type, Type::List(_)) => {
+                Err(list_has_no_field(&subject, name))
+            }
+            None => Err(self.unknown_field(&subject.value_type, name)),
+        }
+    }
+
+    #[inline(never)]
+    fn presence(&self, access: Access, subject: Expression, span: Span) -> Expression {
+        let condition = |kind| expression(kind, Type::Truth, span);
+        match (access, self.names.nobody) {
+            (Access::Field(Field::Owner, _), Some(nobody)) => {
+                not(self.read(Access::Empty(nobody), subject, span), span)
+            }
+            (Access::Field(field, _), _) => condition(ExpressionKind::Has(field, subject.into())),
+            (region @ Access::Builtin(Builtin::RegionOf, _), _) => {
+                let size =
+                    builtin(Builtin::Count, [self.read(region, subject, span)], Type::Number, span);
+                builtin(Builtin::Less, [number(0, span), size], Type::Truth, span)
+            }
+            (access, _) => match self.read(access, subject, span) {
+                value if value.is_condition() => value,
+                value => condition(ExpressionKind::IsGiven(value.into())),
+            },
+        }
+    }
+}
+
+#[cold]
+fn list_has_no_field(subject: &Expression, name: &Name) -> Diagnostic {
+    let (what, name, span) = (types::describe(&subject.value_type), &name.text, name.span);
+    Diagnostic::at(span, format!("{what} has no `{name}` of its own"))
+        .hint(format!("ask about its items: `count(it with {name}) > 0`"))
+}

@@ -1,0 +1,229 @@
+//! `find`, `helper` and `report`.
+
+use super::scope::{Scope, Slot};
+use super::types::{self, cells, fit, item_of, list_of, literal, mismatch};
+use super::{Checked, Checker};
+use crate::program::{
+    Expression, ExpressionKind, Field, Layer, LayerContent, LayerId, Literal, PlaceKind, Report,
+    Shapes, Type,
+};
+use crate::source::{Diagnostic, Span};
+use crate::syntax::tree::{self, Content, Name, Statement, Term, TermKind};
+
+/// The kind of place in a checked list of places. An empty list counts as cells.
+pub fn place_kind(places: &Expression) -> PlaceKind {
+    match item_of(&places.value_type) {
+        Some(&Type::Place(kind)) => kind,
+        _ => PlaceKind::Cell,
+    }
+}
+
+fn value_type(content: &LayerContent) -> Type {
+    match content {
+        LayerContent::Truth => Type::Truth,
+        LayerContent::OneOf(values) => {
+            item_of(&values.value_type).cloned().unwrap_or(Type::Nothing)
+        }
+        LayerContent::Tiling { .. } => cells(),
+    }
+}
+
+fn uses_pieces(layer: &tree::Layer) -> bool {
+    matches!(&layer.content, Content::Tiling { shapes: Some(Term { kind: TermKind::Call(name, _), .. }), .. } if name.text == "pieces")
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn all_layers(&mut self) {
+        for index in 0..self.layers.len() {
+            let at = self.names.layers[index].1;
+            self.attempt(|checker| checker.layer(LayerId(index as u32), at).map(drop));
+        }
+        for (file, _, statement) in self.statements() {
+            if let Statement::Report(name, places) = statement {
+                let report = self.attempt(|checker| checker.report(name, places, file));
+                self.program.reports.extend(report);
+            }
+        }
+    }
+
+    pub(super) fn layer(&mut self, id: LayerId, at: Span) -> Checked<&Layer> {
+        let layer = match self.layers[id.index()].take() {
+            Some(layer) => layer,
+            None => {
+                let (file, span, written) = self.names.layers[id.index()];
+                self.inside(&written.name, at, |checker| checker.new_layer(written, file, span))?
+            }
+        };
+        Ok(self.layers[id.index()].insert(layer))
+    }
+
+    /// The type of a layer's value on a place of this kind, if it lies on such places.
+    #[inline(never)]
+    pub(super) fn layer_type(
+        &mut self,
+        id: LayerId,
+        kind: PlaceKind,
+        at: Span,
+    ) -> Checked<Option<Type>> {
+        if self.names.is_tiling(id) {
+            return Ok((kind == PlaceKind::Cell).then(cells));
+        } else if self.names.layers[id.index()].2.places.is_none() {
+            return Ok(None);
+        }
+        let layer = self.layer(id, at)?;
+        Ok((layer.places.as_ref().map(place_kind) == Some(kind))
+            .then(|| value_type(&layer.content)))
+    }
+
+    /// The type of a tiling's or a single unknown's bare name.
+    pub(super) fn whole_layer_type(&mut self, id: LayerId, at: Span) -> Checked<Type> {
+        match self.names.is_tiling(id) {
+            true => Ok(list_of(cells())),
+            false => Ok(value_type(&self.layer(id, at)?.content)),
+        }
+    }
+
+    pub(super) fn tiling_of_pieces(&self, at: Span) -> Checked<LayerId> {
+        let index = self.names.layers.iter().position(|layer| uses_pieces(layer.2));
+        index.map(|index| LayerId(index as u32)).ok_or_else(|| {
+            Diagnostic::at(at, "no piece is placed here, so no clue is carried")
+                .hint("write `find piece tiling cells using pieces(true, true)`")
+        })
+    }
+
+    #[inline(never)]
+    fn new_layer(&mut self, written: &'a tree::Layer, file: usize, span: Span) -> Checked<Layer> {
+        let mut places =
+            written.places.as_ref().map(|places| self.places(places, file)).transpose()?;
+        let content = match &written.content {
+            Content::Truth => LayerContent::Truth,
+            Content::Symbols(names) => {
+                let symbol = |name: &Name| {
+                    literal(Literal::Symbol(self.names.symbols[&*name.text]), name.span)
+                };
+                let span = names[0].span.to(names[names.len() - 1].span);
+                LayerContent::OneOf(types::list(names.iter().map(symbol).collect(), span)?)
+            }
+            Content::OneOf(values) => {
+                LayerContent::OneOf(self.values_on_offer(values, file, "a layer's values")?)
+            }
+            Content::Tiling { exact, shapes } => {
+                places = places.map(|places| fit(places, &cells())).transpose()?;
+                let shapes =
+                    shapes.as_ref().map_or(Ok(Shapes::Free), |shapes| self.shapes(shapes, file))?;
+                LayerContent::Tiling { exact: *exact, shapes }
+            }
+        };
+        let elsewhere = match &written.elsewhere {
+            Some(value) if places.is_none() => {
+                let message = "`else` gives a value to the places that a layer leaves out";
+                return Err(Diagnostic::at(value.span, message).hint("say what it is `on`"));
+            }
+            Some(value) => {
+                Some(self.known_term(value, &value_type(&content), file, "an `else` value")?)
+            }
+            None => None,
+        };
+        let (name, in_answer) = (written.name.text.clone(), written.in_answer);
+        Ok(Layer { name, in_answer, places, content, elsewhere, span })
+    }
+
+    /// Checks a term that has no locals and reads no unknown.
+    pub(super) fn known_term(
+        &mut self,
+        term: &'a Term,
+        wanted: &Type,
+        file: usize,
+        what: &str,
+    ) -> Checked<Expression> {
+        let value = self.term_of(term, wanted, &mut Scope::new(file))?;
+        self.known(value, what)
+    }
+
+    fn places(&mut self, term: &'a Term, file: usize) -> Checked<Expression> {
+        let places = self.known_term(term, &Type::Nothing, file, "these places")?;
+        match item_of(&places.value_type) {
+            Some(Type::Place(_) | Type::Nothing) => Ok(places),
+            _ => {
+                Err(mismatch(&places, "a list of places")
+                    .hint("such as `cells`, `edges` or `links`"))
+            }
+        }
+    }
+
+    /// A known list of numbers or symbols.
+    pub(super) fn values_on_offer(
+        &mut self,
+        term: &'a Term,
+        file: usize,
+        what: &str,
+    ) -> Checked<Expression> {
+        let values = self.known_term(term, &Type::Nothing, file, what)?;
+        match item_of(&values.value_type) {
+            Some(Type::Number | Type::Symbol | Type::Nothing) => Ok(values),
+            _ => Err(mismatch(&values, "a list of numbers or symbols")
+                .hint("such as `1..9` or `[1, 2, 4]`")),
+        }
+    }
+
+    fn shapes(&mut self, term: &'a Term, file: usize) -> Checked<Shapes> {
+        let (name, arguments) = match &term.kind {
+            TermKind::Name(name) => (name.text.as_str(), &[][..]),
+            TermKind::Call(name, arguments) => (name.text.as_str(), &arguments[..]),
+            _ => ("", &[][..]),
+        };
+        let is_declared = self.declared(name, file, !arguments.is_empty())?.is_some();
+        let mut truth = |term| self.known_term(term, &Type::Truth, file, "how pieces may turn");
+        match (name, arguments) {
+            ("rectangles", []) if !is_declared => Ok(Shapes::Rectangles),
+            ("pieces", [rotate, reflect]) => {
+                Ok(Shapes::Pieces { rotate: truth(rotate)?, reflect: truth(reflect)? })
+            }
+            ("pieces", _) if !is_declared => {
+                Err(Diagnostic::at(term.span, "say whether the pieces may turn")
+                    .hint("write `pieces(rotate, reflect)`, each `true` or `false`"))
+            }
+            _ => self
+                .known_term(term, &list_of(cells()), file, "a tiling's shapes")
+                .map(Shapes::Listed),
+        }
+    }
+
+    fn report(&mut self, name: &Name, places: &'a Term, file: usize) -> Checked<Report> {
+        let is_reported = self.program.reports.iter().any(|report| report.name == name.text);
+        if is_reported || self.names.layer(&name.text).is_some() {
+            let message = format!("`{}` is already a layer or a report", name.text);
+            let hint = "`report` prints a property, declared as `let c.NAME = …`";
+            return Err(Diagnostic::at(name.span, message).hint(hint));
+        }
+        let places = self.places(places, file)?;
+        let place =
+            Slot { value_type: Type::Place(place_kind(&places)), names: &[], is_item: false };
+        let mut scope = Scope { file, slots: vec![place] };
+        let value = self.field(scope.slot(0, name.span), name, name.span, &mut scope)?;
+        if !matches!(value.value_type, Type::Number | Type::Symbol | Type::Truth | Type::Nothing) {
+            return Err(mismatch(&value, "a number, a symbol or a condition"));
+        }
+        let is_helper = |kind: &ExpressionKind| {
+            read_layer(kind).is_some_and(|layer| !self.names.layers[layer.index()].2.in_answer)
+        };
+        match self.find_inside(&value, is_helper) {
+            Some(helper) => Err(Diagnostic::at(name.span, "a report can't read a helper")
+                .related(helper, "this is no part of the answer")
+                .hint("declare that layer with `find`")),
+            None => Ok(Report { name: name.text.clone(), places, value }),
+        }
+    }
+}
+
+/// The layer that an expression reads itself, whatever its parts do.
+pub fn read_layer(kind: &ExpressionKind) -> Option<LayerId> {
+    match *kind {
+        ExpressionKind::Layer(layer) => Some(layer),
+        ExpressionKind::Field(field, _) | ExpressionKind::Has(field, _) => match field {
+            Field::Layer(layer) | Field::Carried(layer) => Some(layer),
+            _ => None,
+        },
+        _ => None,
+    }
+}

@@ -1,0 +1,226 @@
+//! Follows `use` from the user's file, and parses what is needed at once.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
+use super::{Checked, Errors, library};
+use crate::budget::Budget;
+use crate::limits;
+use crate::source::{Diagnostic, Failure, FileId, Files, SourceFile, Sources, Span, closest};
+use crate::syntax::tree::{Name, Statement};
+use crate::syntax::{self, heading};
+
+/// The prelude's index among the files.
+pub const PRELUDE: usize = 0;
+
+pub struct File {
+    pub built_in: bool,
+    pub items: Vec<Item>,
+    /// The longest chain of `use` from the user's file to this one.
+    pub depth: usize,
+    uses: Vec<usize>,
+    /// For each file before this one, whether this one uses it, directly or not.
+    reaches: Vec<bool>,
+}
+
+/// A statement. A built-in `let` or `mark` is parsed only when something names it.
+pub struct Item {
+    pub span: Span,
+    statement: OnceCell<Box<Statement>>,
+}
+
+impl File {
+    pub fn includes(&self, other: usize) -> bool {
+        self.reaches.get(other).is_some_and(|&reached| reached)
+    }
+}
+
+impl Item {
+    pub fn parsed(&self) -> Option<&Statement> {
+        self.statement.get().map(|statement| &**statement)
+    }
+
+    pub fn parse(&self, sources: &Sources) -> Checked<&Statement> {
+        if let Some(statement) = self.parsed() {
+            return Ok(statement);
+        }
+        let statement = syntax::parse(&sources.file(self.span.file).text, self.span)?;
+        Ok(self.statement.get_or_init(|| statement.into()))
+    }
+}
+
+struct Loader<'a> {
+    reader: &'a dyn Files,
+    sources: &'a mut Sources,
+    budget: &'a Budget,
+    files: Vec<File>,
+    /// By whether it is built in, and its name. A file that is still being loaded has no index.
+    seen: FxHashMap<(bool, String), Option<usize>>,
+    bytes: usize,
+    errors: Errors,
+}
+
+/// The prelude, then each file after all that it uses, then one file for each of `sets`.
+pub fn load(
+    name: &str,
+    text: String,
+    reader: &dyn Files,
+    sets: &[(String, String)],
+    sources: &mut Sources,
+    budget: &Budget,
+) -> Result<(Vec<File>, Errors), Failure> {
+    let own = sources.add(SourceFile { name: name.into(), text: text.into(), built_in: false });
+    let (seen, errors) = Default::default();
+    let mut loader = Loader { reader, sources, budget, files: Vec::new(), seen, bytes: 0, errors };
+    let prelude = library::source(library::PRELUDE).unwrap_or_default();
+    let prelude = loader.add(library_file_name(library::PRELUDE), prelude.into(), true);
+    loader.file(prelude, 0)?;
+    let own = loader.file(own, 0)?;
+    for index in (0..=own).rev() {
+        let depth = loader.files[index].depth + 1;
+        for used in std::mem::take(&mut loader.files[index].uses) {
+            loader.files[used].depth = loader.files[used].depth.max(depth);
+        }
+    }
+    for (name, value) in sets {
+        loader.set(name, value)?;
+    }
+    Ok((loader.files, loader.errors))
+}
+
+fn library_file_name(genre: &str) -> String {
+    format!("library/{genre}.puz")
+}
+
+impl Loader<'_> {
+    fn add(&mut self, name: String, text: Cow<'static, str>, built_in: bool) -> FileId {
+        self.sources.add(SourceFile { name, text, built_in })
+    }
+
+    fn items(&mut self, id: FileId) -> Result<Vec<Item>, Failure> {
+        let file = self.sources.file(id);
+        self.bytes += if file.built_in { 0 } else { file.text.len() };
+        if self.bytes > limits::SOURCE_BYTES {
+            let message =
+                format!("the source is past the limit of {} MB", limits::SOURCE_BYTES >> 20);
+            return Err(Diagnostic::at(Span::new(id, 0, 0), message).into());
+        }
+        let mut items = Vec::new();
+        for span in syntax::outline(id, &file.text) {
+            let item = Item { span, statement: OnceCell::new() };
+            if !file.built_in || heading(self.sources.text(span)).is_none() {
+                self.errors.keep(item.parse(self.sources));
+            }
+            items.push(item);
+            if self.errors.is_full() {
+                break;
+            } else if items.len() % 1024 == 0 {
+                self.budget.check()?;
+            }
+        }
+        Ok(items)
+    }
+
+    fn file(&mut self, id: FileId, depth: usize) -> Result<usize, Failure> {
+        let built_in = self.sources.file(id).built_in;
+        let key = (built_in, self.sources.file(id).name.clone());
+        self.seen.insert(key.clone(), None);
+        let items = self.items(id)?;
+        let mut uses = Vec::new();
+        for statement in items.iter().filter_map(Item::parsed) {
+            let (found, name) = match statement {
+                Statement::UseLibrary(genre) => (find_genre(genre), genre),
+                Statement::UseFile(path) => (self.find_file(id, path), path),
+                _ => continue,
+            };
+            if let Some(found) = self.errors.keep(found) {
+                uses.extend(self.include(found, name.span, depth + 1)?);
+            }
+        }
+        let mut reaches = vec![false; self.files.len()];
+        for &used in &uses {
+            reaches[used] = true;
+            reaches.iter_mut().zip(&self.files[used].reaches).for_each(|(own, by)| *own |= by);
+        }
+        self.seen.insert(key, Some(self.files.len()));
+        self.files.push(File { built_in, items, depth: 0, uses, reaches });
+        Ok(self.files.len() - 1)
+    }
+
+    fn include(
+        &mut self,
+        file: SourceFile,
+        at: Span,
+        depth: usize,
+    ) -> Result<Option<usize>, Failure> {
+        self.budget.check()?;
+        let error = match self.seen.get(&(file.built_in, file.name.clone())) {
+            Some(&Some(index)) => return Ok(Some(index)),
+            Some(None) => Diagnostic::at(at, "this `use` leads back to a file that is using it")
+                .hint("move what both files need into a third, and use that from each"),
+            None if depth > limits::USE_DEPTH => {
+                let limit = limits::USE_DEPTH;
+                Diagnostic::at(at, format!("`use` is nested past the limit of {limit}"))
+            }
+            None => {
+                let id = self.sources.add(file);
+                return self.file(id, depth).map(Some);
+            }
+        };
+        self.errors.add(error);
+        Ok(None)
+    }
+
+    fn find_file(&self, from: FileId, path: &Name) -> Checked<SourceFile> {
+        match self.reader.read(&self.sources.file(from).name, &path.text) {
+            Ok((name, text)) => Ok(SourceFile { name, text: text.into(), built_in: false }),
+            Err(reason) => {
+                let error = Diagnostic::at(path.span, format!("can't use this file: {reason}"));
+                let genre = path.text.trim_end_matches(".puz");
+                Err(match library::source(genre) {
+                    Some(_) => {
+                        error.hint(format!("the built-in genre is `use {genre}`, with no quotes"))
+                    }
+                    None => error,
+                })
+            }
+        }
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<(), Failure> {
+        let id = self.add("--set".into(), format!("{name} = {value}").into(), false);
+        let items = self.items(id)?;
+        let is_setting = |item: &Item| matches!(item.parsed(), None | Some(Statement::Setting(_)));
+        if items.len() != 1 || !is_setting(&items[0]) {
+            let whole = Span::new(id, 0, self.sources.file(id).text.len());
+            self.errors.add(Diagnostic::at(whole, "expected one `NAME=VALUE`"));
+        }
+        let reaches = vec![true; self.files.len()];
+        self.files.push(File { built_in: false, items, depth: 0, uses: Vec::new(), reaches });
+        Ok(())
+    }
+}
+
+fn find_genre(genre: &Name) -> Checked<SourceFile> {
+    let typed = genre.text.as_str();
+    if let Some(text) = library::source(typed).filter(|_| !typed.contains('.')) {
+        return Ok(SourceFile {
+            name: library_file_name(typed),
+            text: text.into(),
+            built_in: true,
+        });
+    }
+    let names = library::names();
+    let in_folder = |name: &&str| name.rsplit('/').next() == Some(typed);
+    let meant = names.iter().copied().find(in_folder).or_else(|| closest(typed, names.clone()));
+    let hint = match meant {
+        _ if typed.contains('.') => format!("a file of your own is in quotes: `use \"{typed}\"`"),
+        Some(name) => format!("did you mean `{name}`?"),
+        None => {
+            "`puz genres` lists them; a file of your own is used as `use \"my-rules.puz\"`".into()
+        }
+    };
+    Err(Diagnostic::at(genre.span, format!("the library has no genre `{typed}`")).hint(hint))
+}

@@ -1,0 +1,205 @@
+//! Puts a failed parse into plain words.
+
+use super::reader::Rule;
+use super::statement::STATEMENT_WORDS;
+use super::token::{Token, TokenKind};
+use crate::source::{Diagnostic, Span, closest};
+
+pub const SEVERAL_CONDITIONS: &str =
+    "for several conditions, start the first on a line of its own, and indent them all equally";
+
+/// Says why `statement` failed at the token `at`, or just after it if its line `ended`.
+pub fn complain(
+    tokens: &[Token],
+    at: usize,
+    ended: bool,
+    statement: Rule,
+    expected: &[Rule],
+) -> Diagnostic {
+    let token = tokens[at];
+    let has_colon = tokens.iter().take(at + 2).any(|token| token.text == ":");
+    if statement == Rule::mark_use && !has_colon && !is_cell_name(token.text)
+        || at == 0 && !ended && statement == Rule::mark_use
+    {
+        return unknown_statement(tokens);
+    }
+    let wanted = wanted(expected);
+    let diagnostic = if ended {
+        let end = Span { start: token.span.end, ..token.span };
+        Diagnostic::at(end, format!("expected {wanted} after {}", describe(token)))
+    } else {
+        Diagnostic::at(token.span, format!("expected {wanted}, but found {}", describe(token)))
+    };
+    let particular = if ended { None } else { hint_for_token(tokens, at, expected) };
+    match particular.or_else(|| hint_for_statement(statement, expected).map(String::from)) {
+        Some(hint) => diagnostic.hint(hint),
+        None => diagnostic,
+    }
+}
+
+fn is_cell_name(word: &str) -> bool {
+    let numbers = word.strip_prefix(['r', 'R']).and_then(|rest| rest.split_once(['c', 'C']));
+    numbers.is_some_and(|(row, column)| row.parse::<u64>().is_ok() && column.parse::<u64>().is_ok())
+}
+
+fn unknown_statement(tokens: &[Token]) -> Diagnostic {
+    let first = tokens[0];
+    let hint = match (closest(first.text, STATEMENT_WORDS), first.text) {
+        (_, "#" | "%" | ";" | "/") => "a comment starts with `//`".into(),
+        (_, "every" | "some" | "no" | "if" | "and" | "or" | "not" | "distinct") => {
+            "a condition is indented under a `rule \"…\"`".into()
+        }
+        (_, "}") => "no picture is open here".into(),
+        (_, "alphabet") => "write `alphabet = \"ABCD\"`".into(),
+        (_, word) if word.starts_with(|first: char| first == '.' || first.is_ascii_digit()) => {
+            "the rows of a picture stand between `clues {` and `}`".into()
+        }
+        (Some(word), _) if first.kind == TokenKind::Word => format!("did you mean `{word}`?"),
+        _ => "a mark is written `cage 7: r1c1 r1c2`, and a parameter `stars = 2`".into(),
+    };
+    Diagnostic::at(first.span, format!("no statement starts with {}", describe(first))).hint(hint)
+}
+
+fn describe(token: Token) -> String {
+    match token.kind {
+        TokenKind::Text => "a text in quotes".into(),
+        TokenKind::Picture => "a picture".into(),
+        _ if token.text.chars().count() > 40 => "a very long word".into(),
+        _ => format!("`{}`", token.text),
+    }
+}
+
+fn wanted(expected: &[Rule]) -> String {
+    let is_value = |rule: &Rule| matches!(rule, Rule::expression | Rule::condition | Rule::bracket);
+    let has = |rule| expected.contains(&rule);
+    if has(Rule::figure) || has(Rule::form) {
+        return "a figure".into();
+    } else if expected.iter().any(is_value) {
+        return "a value".into();
+    }
+    let mut phrases: Vec<&str> = Vec::new();
+    for phrase in expected.iter().filter_map(|&rule| phrase(rule)) {
+        if !phrases.contains(&phrase) {
+            phrases.push(phrase);
+        }
+    }
+    match phrases.split_last() {
+        None if has(Rule::modifier) => "a colour, a style or a comma".into(),
+        None if has(Rule::comparison) => "an operator".into(),
+        None => "the end of the statement".into(),
+        Some((only, [])) => only.to_string(),
+        Some((last, others)) => format!("{} or {last}", others.join(", ")),
+    }
+}
+
+/// Operators and other things that are merely allowed have no phrase: they would drown the rest.
+fn phrase(rule: Rule) -> Option<&'static str> {
+    Some(match rule {
+        Rule::name | Rule::label | Rule::binder | Rule::offer | Rule::mark_parameter => "a name",
+        Rule::setting | Rule::about | Rule::outcome => "a name",
+        Rule::number => "a number",
+        Rule::text => "a text in quotes",
+        Rule::sentence => "a sentence in quotes",
+        Rule::genre => "the name of a genre",
+        Rule::size => "a size",
+        Rule::by => "`x`",
+        Rule::picture => "a picture in braces",
+        Rule::site => "a place for clues",
+        Rule::cell | Rule::cell_list => "a cell",
+        Rule::pattern => "a clue pattern",
+        Rule::any_rule | Rule::role => "`rule`",
+        Rule::draw | Rule::draw_word => "`draw`",
+        Rule::takes => {
+            "`number`, `numbers`, `word`, `cell`, `outside`, `side`, `cells` or `groups`"
+        }
+        Rule::position => "a position",
+        Rule::colon | Rule::domain => "`:`",
+        Rule::equals => "`=`",
+        Rule::close => "a comma or a closing bracket",
+        Rule::then => "`then`",
+        Rule::else_word => "`else`",
+        Rule::in_word => "`in`",
+        Rule::on | Rule::places => "`on`",
+        Rule::cover | Rule::tiling => "`tiling`",
+        Rule::using => "`using`",
+        Rule::as_word => "`as`",
+        Rule::boxes => "`boxes`",
+        Rule::any => "`any`",
+        _ => return None,
+    })
+}
+
+fn hint_for_token(tokens: &[Token], at: usize, expected: &[Rule]) -> Option<String> {
+    let token = tokens[at];
+    let before = at.checked_sub(1).map_or("", |before| tokens[before].text);
+    let after_value = expected.contains(&Rule::comparison);
+    let is_number = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());
+    let hint = match token.text {
+        "=" if after_value => "to compare two values, write `==`",
+        "=" if before == "==" || before == "!=" => "to compare two values, write `==` or `!=`",
+        "==" if expected.contains(&Rule::equals) => "to give a name its value, write one `=`",
+        "&&" | "&" => "write `and`",
+        "||" | "|" if after_value => "write `or`",
+        "!" | "~" => "write `not`",
+        "<>" | "≠" => "write `!=`",
+        "≤" => "write `<=`",
+        "≥" => "write `>=`",
+        "−" | "–" | "—" => "write a plain `-`",
+        "=>" | "->" => "write `if condition: consequence`",
+        "^" | "**" => "write `power(base, exponent)`",
+        "'" | "‘" | "’" => "a text stands between double quotes",
+        "#" => "a comment starts with `//`",
+        ";" if after_value => "write `and`, or put each condition on a line of its own",
+        "is" => "`is` is followed by `given` or `not given`; to compare two values, write `==`",
+        "for" if after_value => "`… for c in …` stands in round brackets; or did you mean `every`?",
+        "if" if after_value && token.indent.is_none() => "to pick from a list, write `where`",
+        "else" if after_value => "with `else`, write `if condition then a else b`",
+        "-" if at == 2 && tokens[0].text == "mark" => "join the words of a name with `_`",
+        word if before == "." && is_number(word) => "numbers are whole; a range is written `1..9`",
+        word if token.indent.is_some() && STATEMENT_WORDS.contains(&word) && word != "let" => {
+            "an indented line continues the statement above it, so start this one at the margin"
+        }
+        _ if token.indent.is_some() && after_value && !expected.contains(&Rule::colon) => {
+            SEVERAL_CONDITIONS
+        }
+        word if token.kind == TokenKind::Word
+            && expected.contains(&Rule::name)
+            && !is_number(word) =>
+        {
+            let what = if is_cell_name(word) { "a cell" } else { "a word of the language" };
+            return Some(format!("`{word}` is {what}, so it can't be a name"));
+        }
+        _ if matches!(before, "all" | "each" | "any" | "exists" | "forall") && after_value => {
+            "the words for this are `every`, `some` and `no`"
+        }
+        _ => return None,
+    };
+    Some(hint.into())
+}
+
+/// The form of what was being written.
+fn hint_for_statement(statement: Rule, expected: &[Rule]) -> Option<&'static str> {
+    let has = |rule| expected.contains(&rule);
+    Some(match statement {
+        Rule::use_file => "write `use sudoku`, or `use \"my-rules.puz\"`",
+        Rule::grid => "write `grid 6 x 10`, rows first",
+        Rule::regions => "write `regions boxes 2 x 3`, or a picture of labels in braces",
+        Rule::clues => "after `clues` may stand `top`, `bottom`, `left`, `right` or `vertices`",
+        Rule::piece => "write `piece L { … }`, or `piece L x 3 { … }`",
+        Rule::mark_use => "a mark is written `cage 7: r1c1 r1c2`",
+        Rule::moves => "write `moves: r1c1 r2c2`, or with a choice `r2c2=O`",
+        Rule::drop_rule => "write `drop rule \"its sentence\"`",
+        Rule::clue_kinds if has(Rule::on) || has(Rule::site) => {
+            "clues are declared `on` cells, vertices, sides, top, bottom, left or right, \
+             and a picture of them starts `clues {`"
+        }
+        Rule::layer if has(Rule::places) => "write `find digit on cells: 1..9`",
+        Rule::mark if has(Rule::any_rule) => "a mark holds `rule`, `lemma`, `require` and `draw`",
+        _ if has(Rule::sentence) => "write `rule \"What it says in words\"`, then its conditions",
+        _ if has(Rule::colon) && has(Rule::comparison) => {
+            "a colon ends `every c in cells`, `if condition` and `let x = value`"
+        }
+        _ if has(Rule::in_word) => "write `c in cells`",
+        _ => return None,
+    })
+}

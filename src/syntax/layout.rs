@@ -1,0 +1,306 @@
+//! Turns a statement's indentation into signs that the grammar can read, and checks its brackets
+//! and its depth, so that the parser's recursion is bounded.
+
+use super::token::{Token, TokenKind};
+use crate::limits;
+use crate::source::{Diagnostic, Span};
+
+const INDENT: char = '\u{2}';
+const NEXT_LINE: char = '\n';
+const OUTDENT: char = '\u{3}';
+const PLACED: &str = "\u{4}";
+
+/// A statement as the grammar reads it.
+#[derive(Default)]
+pub struct Layout {
+    pub text: String,
+    /// Where each token starts in `text`.
+    pub starts: Vec<u32>,
+    /// Each token that starts a line of a body, and how many bodies it is in.
+    pub body_lines: Vec<(usize, usize)>,
+}
+
+/// The statement itself, an indented body, or the inside of a bracket.
+#[derive(Default)]
+struct Level {
+    /// The token that opened it, if it is a bracket.
+    bracket: Option<usize>,
+    /// A body's indentation. A bracket has that of the body around it.
+    indent: u32,
+    /// The token that starts the current line, with its continuations.
+    first: usize,
+    /// The indentation of the line on which a body followed its colon without a break.
+    inline_body: Option<u32>,
+    has_several_lines: bool,
+    /// An `or` that starts a line at the body's own indentation.
+    loose_or: Option<Span>,
+    depth_outside: usize,
+    /// How many of `every`, `if` and their like are open, and how many still lack their colon.
+    open_words: usize,
+    awaited_colons: usize,
+    open_prefixes: usize,
+}
+
+struct Scanner<'a> {
+    tokens: &'a [Token<'a>],
+    layout: Layout,
+    level: Level,
+    outer: Vec<Level>,
+    /// The indentation of the current line.
+    indent: u32,
+    /// The colon of `find`, `clue` or a mark's use, which starts no body.
+    plain_colon: Option<usize>,
+}
+
+pub fn layout(tokens: &[Token]) -> Result<Layout, Diagnostic> {
+    let starts_body = |word| {
+        is_sentence_word(word)
+            || matches!(word, "let" | "param" | "move" | "mark" | "draw" | "show")
+    };
+    let has_plain_colon = tokens.first().is_some_and(|first| !starts_body(first.text));
+    let plain_colon = (tokens.iter().take_while(|token| has_plain_colon && token.text != "="))
+        .position(|token| token.text == ":");
+    let layout = Layout {
+        text: String::with_capacity(tokens.len() * 6),
+        starts: Vec::with_capacity(tokens.len()),
+        body_lines: Vec::new(),
+    };
+    let level = Level::default();
+    let mut scanner = Scanner { tokens, layout, level, outer: Vec::new(), indent: 0, plain_colon };
+    (0..tokens.len()).try_for_each(|at| scanner.token(at))?;
+    scanner.close_bodies(0);
+    match scanner.level.bracket.map(|open| tokens[open]) {
+        Some(open) => {
+            Err(Diagnostic::at(open.span, format!("this `{}` is never closed", open.text))
+                .hint("if it goes on over several lines, indent them"))
+        }
+        None => Ok(scanner.layout),
+    }
+}
+
+fn is_sentence_word(word: &str) -> bool {
+    matches!(word, "rule" | "lemma" | "require" | "win" | "lose" | "tie")
+}
+
+/// Whether it needs something on both sides, so that a line break beside it ends nothing.
+fn is_joiner(text: &str) -> bool {
+    matches!(
+        text,
+        "and"
+            | "or"
+            | "then"
+            | "else"
+            | "where"
+            | "while"
+            | "with"
+            | "without"
+            | "for"
+            | "in"
+            | "has"
+            | "is"
+            | "=="
+            | "!="
+            | "<"
+            | "<="
+            | ">"
+            | ">="
+            | "+"
+            | "-"
+            | "*"
+            | "/"
+            | "%"
+            | ".."
+            | ","
+            | "="
+    )
+}
+
+impl Scanner<'_> {
+    fn token(&mut self, at: usize) -> Result<(), Diagnostic> {
+        let token = self.tokens[at];
+        if matches!(token.text, ")" | "]") {
+            self.close_bracket(token)?;
+        } else if let Some(indent) = token.indent.filter(|_| at > 0) {
+            self.line_break(at, indent)?;
+        }
+        self.indent = token.indent.unwrap_or(self.indent);
+        self.write(at);
+        self.count(at);
+        if self.depth() > limits::BRACKET_DEPTH {
+            let message = format!("this is nested past the limit of {}", limits::BRACKET_DEPTH);
+            return Err(Diagnostic::at(token.span, message).hint("name some parts with `let`"));
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, at: usize) {
+        let token = self.tokens[at];
+        let text = match token.kind {
+            TokenKind::Text => "\"\"",
+            TokenKind::Picture => "{}",
+            _ if token.text == "in" && self.starts_position(at) => PLACED,
+            _ => token.text,
+        };
+        let joined = at == 0 || self.tokens[at - 1].span.end == token.span.start;
+        if !joined || token.kind == TokenKind::Text && at > 0 {
+            self.layout.text.push(' ');
+        }
+        self.layout.starts.push(self.layout.text.len() as u32);
+        self.layout.text.push_str(text);
+    }
+
+    /// Whether this `in` is that of `total in corner`.
+    fn starts_position(&self, at: usize) -> bool {
+        let is_position = |word| {
+            matches!(
+                word,
+                "top" | "bottom" | "left" | "right" | "centre" | "center" | "corner" | "text"
+            )
+        };
+        self.level.bracket.is_none()
+            && matches!(self.text(self.level.first), "draw" | "show")
+            && is_position(self.text(at + 1))
+            && self.text(at.wrapping_sub(2)) != "for"
+    }
+
+    fn text(&self, at: usize) -> &str {
+        self.tokens.get(at).map_or("", |token| token.text)
+    }
+
+    fn depth(&self) -> usize {
+        self.level.depth_outside + self.level.open_words + self.level.open_prefixes
+    }
+
+    /// Keeps the counts that bound how deeply the parser will recur.
+    fn count(&mut self, at: usize) {
+        let after_prefix = matches!(self.text(at.wrapping_sub(1)), "-" | "not");
+        let ends_line = self.tokens.get(at + 1).is_none_or(|next| next.indent.is_some());
+        let level = &mut self.level;
+        match self.tokens[at].text {
+            "(" | "[" => self.open(Some(at), self.level.indent, at),
+            "every" | "some" | "no" | "if" | "let" if at > 0 => {
+                level.open_words += 1 + std::mem::take(&mut level.open_prefixes);
+                level.awaited_colons += 1;
+            }
+            sign @ (":" | "then") => {
+                level.awaited_colons = level.awaited_colons.saturating_sub(1);
+                if sign == ":" && !ends_line && self.plain_colon != Some(at) {
+                    level.inline_body = Some(self.indent);
+                }
+            }
+            "," if level.awaited_colons == 0 => (level.open_words, level.open_prefixes) = (0, 0),
+            "and" | "or" => level.open_prefixes = 0,
+            "not" | "in" => level.open_prefixes += 1,
+            "-" if after_prefix => level.open_prefixes += 1,
+            _ => {}
+        }
+    }
+
+    fn open(&mut self, bracket: Option<usize>, indent: u32, first: usize) {
+        let depth_outside = self.depth() + 1;
+        let level = Level { bracket, indent, first, depth_outside, ..Level::default() };
+        self.outer.push(std::mem::replace(&mut self.level, level));
+    }
+
+    /// Ends the bodies that are indented further than `indent`, as far as the nearest bracket.
+    fn close_bodies(&mut self, indent: u32) -> bool {
+        let before = self.outer.len();
+        while self.level.bracket.is_none() && self.level.indent > indent {
+            let Some(outer) = self.outer.pop() else { break };
+            self.level = outer;
+            self.layout.text.push(OUTDENT);
+        }
+        self.outer.len() < before
+    }
+
+    fn close_bracket(&mut self, close: Token) -> Result<(), Diagnostic> {
+        self.close_bodies(0);
+        let Some(open) = self.level.bracket.map(|open| self.tokens[open]) else {
+            return Err(Diagnostic::at(
+                close.span,
+                format!("this `{}` closes nothing", close.text),
+            ));
+        };
+        let wanted = if open.text == "(" { ")" } else { "]" };
+        if close.text != wanted {
+            let message = format!("expected `{wanted}`, but found `{}`", close.text);
+            return Err(Diagnostic::at(close.span, message).related(open.span, "to close this"));
+        }
+        self.level = self.outer.pop().unwrap_or_default();
+        Ok(())
+    }
+
+    fn line_break(&mut self, at: usize, indent: u32) -> Result<(), Diagnostic> {
+        let token = self.tokens[at];
+        if self.body_follows(at) {
+            // What follows `let x = …:` may stay at its indentation, as it is still the same body.
+            let after_let = self.level.first > 0 && self.text(self.level.first) == "let";
+            if indent + u32::from(after_let) <= self.level.indent || indent == 0 {
+                return Err(Diagnostic::at(token.span, "this line should be indented further")
+                    .related(self.tokens[at - 1].span, "it is the body that this begins"));
+            }
+            self.open(None, indent, at);
+            self.start_line(INDENT, at);
+            return Ok(());
+        }
+        let closed_some = self.close_bodies(indent);
+        if self.level.bracket.is_some() || self.outer.is_empty() && !closed_some {
+            return self.check_reach(token, indent);
+        }
+        let is_sign_of_number = token.text == "-"
+            && self.tokens.get(at + 1).is_some_and(|next| next.span.start == token.span.end);
+        if is_joiner(token.text) && !is_sign_of_number || is_joiner(self.text(at - 1)) {
+            if indent == self.level.indent && (token.text == "or" || self.text(at - 1) == "or") {
+                self.level.loose_or = Some(token.span);
+            }
+            self.check_reach(token, indent)?;
+        } else if indent == self.level.indent {
+            let Level { depth_outside, loose_or, .. } = self.level;
+            self.level = Level { indent, first: at, depth_outside, loose_or, ..Level::default() };
+            self.level.has_several_lines = true;
+            self.start_line(NEXT_LINE, at);
+        } else if closed_some && !matches!(token.text, "choosing" | "using") {
+            return Err(Diagnostic::at(token.span, "this line is in line with none above it")
+                .hint("indent the conditions of one body equally"));
+        }
+        match self.level.loose_or.filter(|_| self.level.has_several_lines) {
+            Some(span) => Err(Diagnostic::at(span, "it is unclear which lines this `or` joins")
+                .hint("to continue the line above, indent this one further")),
+            None => Ok(()),
+        }
+    }
+
+    fn start_line(&mut self, sign: char, at: usize) {
+        let bodies = self.outer.iter().filter(|level| level.bracket.is_none()).count();
+        self.layout.text.push(sign);
+        self.layout.body_lines.push((at, bodies));
+    }
+
+    /// Whether the line before token `at` ends by announcing a body.
+    fn body_follows(&self, at: usize) -> bool {
+        let first = self.level.first;
+        let at_root = self.outer.is_empty();
+        let ends_sentence = is_sentence_word(self.text(first))
+            && self.tokens.get(first + 1).is_some_and(|next| next.kind == TokenKind::Text)
+            && (at == first + 2 || at == first + 4 && self.text(first + 2) == "for");
+        match self.text(at - 1) {
+            ":" => self.plain_colon != Some(at - 1),
+            "=" => at_root && self.level.open_words == 0,
+            _ => ends_sentence || at_root && self.text(0) == "mark",
+        }
+    }
+
+    /// Refuses a continuation that looks as if it followed a body, but would become part of it.
+    fn check_reach(&self, token: Token, indent: u32) -> Result<(), Diagnostic> {
+        let swallowed = self.level.bracket.is_none()
+            && self.level.inline_body.is_some_and(|body| indent <= body)
+            && matches!(token.text, "and" | "or");
+        if swallowed {
+            let message = "this line would become part of the body after the colon above it";
+            return Err(Diagnostic::at(token.span, message).hint(
+                "if that is meant, indent it further; if not, put the line above in brackets",
+            ));
+        }
+        Ok(())
+    }
+}
