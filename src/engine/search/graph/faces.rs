@@ -1,0 +1,89 @@
+//! The faces of a graph that is drawn without crossings.
+
+use super::network::{NONE, Network};
+
+pub struct Faces {
+    /// For each step, the face in the corner between it and the step before it.
+    before: Vec<u32>,
+    /// The nodes around each face, face by face.
+    rims: Vec<u32>,
+    starts: Vec<u32>,
+    /// For each edge, the faces on its two sides.
+    pub sides: Vec<[u32; 2]>,
+    /// For each connected piece that has an edge, its longest face.
+    pub outer: Vec<u32>,
+}
+
+impl Faces {
+    /// `None` unless the order of the steps around the nodes is that of a drawing on a sphere.
+    ///
+    /// Euler's formula decides that, so nothing rests on where the nodes were said to be.
+    pub fn of(network: &Network) -> Option<Faces> {
+        let side = |from: u32, to: u32| (from > to) as usize;
+        let mut positions = vec![[0; 2]; network.edges.len()];
+        for node in network.nodes() {
+            for position in network.span(node) {
+                let step = network.steps[position];
+                positions[step.edge as usize][side(node, step.to)] = position as u32;
+            }
+        }
+        let mut before = vec![NONE; network.steps.len()];
+        let (mut rims, mut starts) = (Vec::with_capacity(before.len()), vec![0]);
+        for start in network.nodes() {
+            for mut position in network.span(start) {
+                let mut node = start;
+                if before[position] != NONE {
+                    continue;
+                }
+                while before[position] == NONE {
+                    before[position] = starts.len() as u32 - 1;
+                    rims.push(node);
+                    let step = network.steps[position];
+                    let back = positions[step.edge as usize][side(step.to, node)] as usize;
+                    let span = network.span(step.to);
+                    position = if back + 1 == span.end { span.start } else { back + 1 };
+                    node = step.to;
+                }
+                starts.push(rims.len() as u32);
+            }
+        }
+        let sides = positions.iter().map(|pair| pair.map(|step| before[step as usize])).collect();
+        let mut faces = Faces { before, rims, starts, sides, outer: Vec::new() };
+        faces.outer = faces.longest_of_each_piece(network);
+        let nodes = network.nodes().filter(|&node| !network.around(node).is_empty()).count();
+        (nodes + faces.count() == network.edges.len() + 2 * faces.outer.len()).then_some(faces)
+    }
+
+    fn longest_of_each_piece(&self, network: &Network) -> Vec<u32> {
+        let mut seen = vec![false; network.node_count()];
+        let (mut longest, mut pending) = (Vec::new(), Vec::new());
+        for start in network.nodes() {
+            let mut best = None;
+            pending.push(start);
+            while let Some(node) = pending.pop() {
+                if !std::mem::replace(&mut seen[node as usize], true) {
+                    let faces = self.around(network, node).iter();
+                    best = best.max(faces.map(|&face| (self.rim(face).len(), face)).max());
+                    pending.extend(network.around(node).iter().map(|step| step.to));
+                }
+            }
+            longest.extend(best.map(|(_, face)| face));
+        }
+        longest
+    }
+
+    pub fn count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The face before each step out of `node`.
+    #[inline]
+    pub fn around(&self, network: &Network, node: u32) -> &[u32] {
+        &self.before[network.span(node)]
+    }
+
+    #[inline]
+    pub fn rim(&self, face: u32) -> &[u32] {
+        &self.rims[self.starts[face as usize] as usize..self.starts[face as usize + 1] as usize]
+    }
+}
