@@ -12,6 +12,7 @@
 mod analyze;
 mod clauses;
 mod enumerate;
+pub mod graph;
 mod linear;
 mod lists;
 mod lit;

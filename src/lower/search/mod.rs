@@ -3,15 +3,7 @@
 mod blocks;
 mod distinct;
 mod gates;
-mod graph {
-    pub fn lower(
-        _: &mut super::Lowering,
-        _: &[super::Wanted],
-        _: &[(crate::model::GraphId, super::Lit)],
-    ) -> Result<(), super::Stop> {
-        unimplemented!()
-    }
-}
+mod graph;
 mod integers;
 mod lowering;
 mod oracle;

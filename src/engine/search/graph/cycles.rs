@@ -75,7 +75,8 @@ impl Cycles {
             return Err(trail.fail(&cycle));
         }
         let because = trail.because(&cycle);
-        let mut others = (0..).zip(&self.network.edges).filter(|other| !self.on_path.contains(other.0));
+        let mut others =
+            (0..).zip(&self.network.edges).filter(|other| !self.on_path.contains(other.0));
         others.try_for_each(|(_, &(.., lit))| trail.imply_because(!lit, because))
     }
 }

@@ -68,13 +68,15 @@ impl Network {
     pub fn sort_by_angle(&mut self, points: &[(i64, i64)]) {
         for node in self.nodes() {
             let (y, x) = points[node as usize];
-            let offset = |step: &Step| (points[step.to as usize].0 - y, points[step.to as usize].1 - x);
+            let offset =
+                |step: &Step| (points[step.to as usize].0 - y, points[step.to as usize].1 - x);
             // Steps of no length come first, so that the order is total.
             let half = |offset: (i64, i64)| (offset != (0, 0), offset > (0, 0));
             let span = self.span(node);
             self.steps[span].sort_by(|first, second| {
                 let (first, second) = (offset(first), offset(second));
-                (half(first).cmp(&half(second))).then((first.0 * second.1).cmp(&(first.1 * second.0)))
+                (half(first).cmp(&half(second)))
+                    .then((first.0 * second.1).cmp(&(first.1 * second.0)))
             });
         }
     }

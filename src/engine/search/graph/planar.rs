@@ -144,7 +144,8 @@ impl PlanarConnected {
         let mut witnesses = [None; 2];
         let mut next = 0;
         loop {
-            for (side, witness) in witnesses.iter_mut().enumerate().filter(|side| side.1.is_none()) {
+            for (side, witness) in witnesses.iter_mut().enumerate().filter(|side| side.1.is_none())
+            {
                 let Some(&reached) = self.sides[side].get(next) else { return Sides::Pocket(side) };
                 if trail.is_true(self.lit(reached)) {
                     *witness = Some(self.lit(reached));
@@ -165,7 +166,13 @@ impl PlanarConnected {
     }
 
     /// Keeps what `explain` will need, and gives the hint for it.
-    fn record(&mut self, node: u32, corners: [usize; 2], witnesses: [Lit; 2], trail: &Trail) -> u32 {
+    fn record(
+        &mut self,
+        node: u32,
+        corners: [usize; 2],
+        witnesses: [Lit; 2],
+        trail: &Trail,
+    ) -> u32 {
         let faces = corners.map(|corner| self.faces.around(&self.network, node)[corner]);
         self.cuts.push(Cut { node, faces, witnesses, time: trail.len() });
         self.cuts.len() as u32 - 1

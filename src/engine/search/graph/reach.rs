@@ -161,7 +161,13 @@ impl Reach {
     }
 
     /// Fills `forward` with what the sources reach without `avoided`, where `holds` is the truth.
-    fn spread(&mut self, first: Option<u32>, avoided: u32, limit: u32, holds: impl Fn(Lit) -> bool) {
+    fn spread(
+        &mut self,
+        first: Option<u32>,
+        avoided: u32,
+        limit: u32,
+        holds: impl Fn(Lit) -> bool,
+    ) {
         self.forward.clear();
         for &source in self.sources.iter().chain(&first) {
             let lit = self.members[source as usize];
@@ -184,7 +190,12 @@ impl Reach {
     }
 
     /// Switches on the nodes without which a member is cut off, or fewer than `need` are left.
-    fn find_needed(&mut self, first: Option<u32>, need: u32, trail: &mut Trail) -> Result<(), Conflict> {
+    fn find_needed(
+        &mut self,
+        first: Option<u32>,
+        need: u32,
+        trail: &mut Trail,
+    ) -> Result<(), Conflict> {
         let total = self.forward.reached.len() as u32;
         for &node in &self.forward.reached {
             self.visits[node as usize].order = 0;
@@ -215,7 +226,8 @@ impl Reach {
                         self.visits[to] = visit(step.to, self.is_source[to], trail);
                         self.stack.push((step.to, 0));
                     } else {
-                        self.visits[node].lowest = self.visits[node].lowest.min(self.visits[to].order);
+                        self.visits[node].lowest =
+                            self.visits[node].lowest.min(self.visits[to].order);
                     }
                     continue;
                 }
@@ -255,7 +267,8 @@ impl Reach {
         self.backward.clear();
         self.backward.enter(target, 0, holds(self.lit(target)), limit);
         while let Some((node, rest)) = self.backward.next() {
-            let in_time = |step: &Step| self.forward.get(step.to).is_some_and(|far| far + rest <= limit);
+            let in_time =
+                |step: &Step| self.forward.get(step.to).is_some_and(|far| far + rest <= limit);
             let steps = self.network.around(node);
             if node == avoided {
                 continue;
@@ -329,10 +342,13 @@ impl Propagator for Reach {
         let slack = self.cap(trail, trail.len()).map_or(UNBOUNDED, |(cap, _)| cap - inside);
         self.spread(first, NONE, slack, |lit| trail.is_true(lit));
         let reached = self.forward.reached.len();
-        let joined = self.forward.reached.iter().filter(|&&node| self.forward.values[node as usize] == 0);
+        let joined =
+            self.forward.reached.iter().filter(|&&node| self.forward.values[node as usize] == 0);
         let is_whole = joined.count() == inside as usize;
         if reached < live {
-            for &node in self.order[..live].iter().filter(|&&node| !self.forward.known.contains(node)) {
+            for &node in
+                self.order[..live].iter().filter(|&&node| !self.forward.known.contains(node))
+            {
                 trail.imply_lazily(!self.lit(node), 4 * node + OUT_OF_REACH)?;
             }
         }
@@ -365,7 +381,8 @@ impl Propagator for Reach {
                 self.spread(first, NONE, UNBOUNDED, holds);
                 let mut limit = UNBOUNDED;
                 if self.forward.known.contains(subject) {
-                    let (cap, capped) = self.cap(trail, time).expect("only a cap limits the distance");
+                    let (cap, capped) =
+                        self.cap(trail, time).expect("only a cap limits the distance");
                     let before = reason.len();
                     reason.extend(self.inside(trail, time).map(|node| self.lit(node)));
                     let slack = cap.checked_sub((reason.len() - before) as u32);
@@ -377,7 +394,8 @@ impl Propagator for Reach {
             }
             _ => {
                 self.spread(first, subject, UNBOUNDED, holds);
-                let lost = self.inside(trail, time).filter(|&node| !self.forward.known.contains(node));
+                let lost =
+                    self.inside(trail, time).filter(|&node| !self.forward.known.contains(node));
                 if let Some(lost) = lost.min_by_key(|&node| trail.position(self.lit(node))) {
                     reason.push(self.lit(lost));
                     self.obstacles(lost, subject, UNBOUNDED, holds, reason);

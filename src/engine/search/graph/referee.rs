@@ -9,6 +9,7 @@ use super::network::{Flood, NONE, Network, Step};
 use super::weights::Scale;
 use crate::engine::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
 
+#[derive(Clone)]
 pub enum Claim {
     /// At most one group.
     Connected,
@@ -41,7 +42,13 @@ impl Referee {
         claims: Vec<(Lit, Claim, bool)>,
     ) {
         let flood = Flood::new(nodes.len());
-        solver.add_propagator(Box::new(Referee { network, nodes, claims, flood, reason: Vec::new() }));
+        solver.add_propagator(Box::new(Referee {
+            network,
+            nodes,
+            claims,
+            flood,
+            reason: Vec::new(),
+        }));
     }
 
     /// Adds the group of `start` to the flood, or as much of it as comes before `goal`.
@@ -94,7 +101,8 @@ impl Referee {
     /// Judges `Claim::Loop` or `Claim::Acyclic`.
     fn has_shape(&mut self, claim: &Claim, trail: &Trail) -> bool {
         let network = self.network.clone();
-        let degree = |node: u32| network.around(node).iter().filter(|step| trail.is_true(step.lit)).count();
+        let degree =
+            |node: u32| network.around(node).iter().filter(|step| trail.is_true(step.lit)).count();
         let (mut groups, mut nodes, mut ends, mut is_ring) = (0, 0, 0, true);
         for node in network.nodes().filter(|&node| degree(node) > 0) {
             groups += !self.flood.contains(node) as usize;
@@ -136,7 +144,9 @@ impl Referee {
             }
             Claim::SameWeight(ref scale, first, second) => {
                 let weights = [first, second].map(|node| self.weigh(scale, &[node], trail));
-                for (node, weight, other) in [(first, weights[0], weights[1]), (second, weights[1], weights[0])] {
+                for (node, weight, other) in
+                    [(first, weights[0], weights[1]), (second, weights[1], weights[0])]
+                {
                     self.weigh(scale, &[node], trail);
                     if weight >= other {
                         self.blame_weight(scale, true, trail);
@@ -159,10 +169,11 @@ impl Propagator for Referee {
     fn propagate(&mut self, trail: &mut Trail) -> Result<(), Conflict> {
         let claims = std::mem::take(&mut self.claims);
         let mut work = 0;
-        let broken = claims.iter().filter(|claim| trail.is_true(claim.0)).find(|(_, claim, truth)| {
-            work += self.flood.reached.len();
-            self.judge(claim, trail) != *truth
-        });
+        let broken =
+            claims.iter().filter(|claim| trail.is_true(claim.0)).find(|(_, claim, truth)| {
+                work += self.flood.reached.len();
+                self.judge(claim, trail) != *truth
+            });
         let broken = broken.map(|claim| claim.0);
         self.claims = claims;
         trail.spend(work);

@@ -107,7 +107,9 @@ impl Sets {
     }
 
     pub fn backtrack(&mut self, trail: &Trail) {
-        while let Some((_, small, large)) = self.unions.pop_if(|last| last.0 as usize > trail.level()) {
+        while let Some((_, small, large)) =
+            self.unions.pop_if(|last| last.0 as usize > trail.level())
+        {
             self.sizes[large as usize] -= self.sizes[small as usize];
             self.next.swap(small as usize, large as usize);
             self.rename(small, small);

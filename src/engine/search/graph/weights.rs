@@ -107,7 +107,9 @@ impl Weights {
         reason.extend(conditions.map(|term| !term.0).filter(|&lit| trail.is_true(lit)));
         for step in flood.exits(&self.network) {
             let walls = [!self.class(step.to, class), !step.lit].into_iter();
-            reason.extend(walls.filter(|&lit| trail.is_true(lit)).min_by_key(|&lit| trail.position(lit)));
+            reason.extend(
+                walls.filter(|&lit| trail.is_true(lit)).min_by_key(|&lit| trail.position(lit)),
+            );
         }
     }
 }
@@ -149,7 +151,8 @@ impl Cores {
             return Ok(());
         };
         self.exits.clear();
-        self.exits.extend(self.core.exits(&weights.network).filter(|step| !trail.is_false(step.lit)));
+        self.exits
+            .extend(self.core.exits(&weights.network).filter(|step| !trail.is_false(step.lit)));
         if possible < weights.floors[class] {
             self.grow(node, class, trail)?;
         }
@@ -183,7 +186,8 @@ impl Cores {
         self.reason.push(class);
         weights.blame_weight(&self.core, trail, &mut self.reason);
         let shared = self.reason.len();
-        for &(condition, weight) in self.core.nodes().flat_map(|node| &weights.scale[node as usize]) {
+        for &(condition, weight) in self.core.nodes().flat_map(|node| &weights.scale[node as usize])
+        {
             if weight >= excess && trail.value(condition).is_none() {
                 trail.imply(!condition, &self.reason)?;
             }
@@ -244,11 +248,15 @@ impl Room {
     #[inline]
     fn check(&mut self, node: u32, class: usize, trail: &mut Trail) -> Result<(), Conflict> {
         let weights = &*self.weights;
-        if trail.is_false(weights.class(node, class)) || self.checked.contains(weights.index(node, class)) {
+        if trail.is_false(weights.class(node, class))
+            || self.checked.contains(weights.index(node, class))
+        {
             return Ok(());
         }
         let mut possible = 0;
-        let is_open = |step: &Step| !trail.is_false(step.lit) && !trail.is_false(weights.class(step.to, class));
+        let is_open = |step: &Step| {
+            !trail.is_false(step.lit) && !trail.is_false(weights.class(step.to, class))
+        };
         self.flood.clear();
         let fits = self.flood.spread(&weights.network, node, is_open, |reached| {
             self.checked.insert(weights.index(reached, class));
@@ -262,7 +270,9 @@ impl Room {
         self.reason.clear();
         weights.blame_walls(&self.flood, class, trail, &mut self.reason);
         let because = trail.because(&self.reason);
-        self.flood.nodes().try_for_each(|node| trail.imply_because(!weights.class(node, class), because))
+        self.flood
+            .nodes()
+            .try_for_each(|node| trail.imply_because(!weights.class(node, class), because))
     }
 }
 
@@ -290,7 +300,8 @@ impl Propagator for Room {
                 }
             } else {
                 for node in subjects {
-                    (1..weights.floors.len()).try_for_each(|class| self.check(node, class, trail))?;
+                    (1..weights.floors.len())
+                        .try_for_each(|class| self.check(node, class, trail))?;
                 }
             }
         }
