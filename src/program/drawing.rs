@@ -58,6 +58,8 @@ pub enum Form {
     Line,
     Walls,
     Outline,
+    /// Outside any mark: the cells are hexagons, each row half a cell right of the one above.
+    Hexagons,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
