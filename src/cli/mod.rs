@@ -1,1 +1,75 @@
+//! The `puz` command: arguments, files, the terminal and the exit status.
+//!
+//! A subcommand is a file with a clap `Arguments` and a `run`, and a line each in [`Command`] and
+//! [`Command::run`]. It prints, and reports how it fared, through the [`Session`].
 
+mod completions;
+mod count;
+mod files;
+mod flags;
+mod input;
+mod list;
+mod output;
+mod progress;
+mod report;
+mod session;
+mod show;
+mod solve;
+mod watch;
+
+use clap::{Parser, Subcommand};
+
+use flags::{Flags, Format};
+use session::{Session, Status};
+
+/// Solves grid puzzles and games from their rules.
+#[derive(Parser)]
+#[command(name = "puz", bin_name = "puz", version, after_help = EXIT_STATUS)]
+struct Line {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten, next_help_heading = "Shared options")]
+    flags: Flags,
+}
+
+/// Enough for the deepest brackets inside the deepest calls. Only what is used is ever mapped.
+const STACK_BYTES: usize = 512 << 20;
+
+const EXIT_STATUS: &str = "Exit status: 0 done, 1 the puzzle failed, 2 bad input or usage, \
+    3 out of time or memory, 130 interrupted.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the solution and whether it is the only one, or who wins a game
+    Solve(solve::Arguments),
+    /// Count the solutions
+    Count(count::Arguments),
+    /// Draw the unsolved board
+    Show(show::Arguments),
+    /// Print the completions for a shell, or the manual page
+    Completions(completions::Arguments),
+}
+
+impl Command {
+    fn run(&self, session: &mut Session) {
+        match self {
+            Command::Solve(arguments) => solve::run(arguments, session),
+            Command::Count(arguments) => count::run(arguments, session),
+            Command::Show(arguments) => show::run(arguments, session),
+            Command::Completions(arguments) => completions::run(arguments, session),
+        }
+    }
+}
+
+/// Runs the command, and ends the process.
+pub fn main() -> ! {
+    let line = Line::parse();
+    let status = if line.flags.watch {
+        watch::run(&line.flags, |session| line.command.run(session))
+    } else {
+        let mut session = Session::new(line.flags);
+        line.command.run(&mut session);
+        session.finish()
+    };
+    std::process::exit(status.code())
+}
