@@ -1,1 +1,23 @@
+//! Puzzles and their answers as text, SVG, PNG, JSON and bare rows.
+//!
+//! What is looked at goes through a [`Scene`], made from the `show` and `draw` statements, so that
+//! every medium shows the same things. A [`Sheet`] is a page of scenes.
 
+mod answer;
+pub mod bare;
+mod compose;
+mod figure;
+pub mod json;
+mod picture;
+mod reader;
+mod scene;
+mod sheet;
+mod text;
+mod words;
+
+#[cfg(feature = "png")]
+pub use picture::png;
+pub use picture::svg;
+pub use scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Point, Scene, Sheet, Symbol};
+pub use text::{TextStyle, text};
+pub use words::{count_words, place_name, printable, stop_words, value_words, verdict};

@@ -27,6 +27,8 @@ pub struct Scene {
     pub items: Vec<Item>,
     /// Each of the board's marks in words, for a medium that can't draw it.
     pub marks: Vec<String>,
+    /// Lines under the board, for what has no place on it.
+    pub footnotes: Vec<String>,
     /// A few words above the board.
     pub caption: Option<String>,
 }

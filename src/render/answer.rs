@@ -1,0 +1,127 @@
+//! The part of a solution that is printed: its `find` layers and its reports.
+
+use std::borrow::Cow;
+
+use super::reader::Reader;
+use crate::board::{Filling, Part, Place, Solution, Value};
+use crate::budget::Budget;
+use crate::program::{LayerId, PlaceKind, Subject, Type};
+use crate::puzzle::Puzzle;
+use crate::source::Failure;
+
+pub struct AnswerLayer<'a> {
+    pub name: &'a str,
+    pub subject: Subject,
+    /// A single unknown has none.
+    pub kind: Option<PlaceKind>,
+    /// In reading order.
+    pub places: Cow<'a, [Place]>,
+    /// One for each place, or one in all for a single unknown. A tiling gives each covered cell the
+    /// number of its part, from 1. Where there is no value it is absent.
+    pub values: Cow<'a, [Value]>,
+    pub parts: Option<&'a [Part]>,
+}
+
+impl AnswerLayer<'_> {
+    pub fn entries(&self) -> impl Iterator<Item = (Place, &Value)> {
+        let entries = self.places.iter().copied().zip(self.values.iter());
+        entries.filter(|(_, value)| **value != Value::Absent)
+    }
+
+    pub fn get(&self, place: Place) -> Option<&Value> {
+        let value = &self.values[self.places.binary_search(&place).ok()?];
+        (*value != Value::Absent).then_some(value)
+    }
+
+    pub fn part_at(&self, cell: Place) -> Option<&Part> {
+        self.parts?.get(self.get(cell)?.as_number()? as usize - 1)
+    }
+}
+
+/// The layers in the order of their declarations, then the reports.
+pub fn layers<'a>(
+    puzzle: &'a Puzzle,
+    solution: &'a Solution,
+    budget: &Budget,
+) -> Result<Vec<AnswerLayer<'a>>, Failure> {
+    let mut answer = Vec::new();
+    let declared = puzzle.program.layers.iter().zip(&puzzle.board.layers).zip(&solution.layers);
+    for (index, ((layer, layout), filling)) in declared.enumerate() {
+        if !layer.in_answer {
+            continue;
+        }
+        let (values, parts) = match filling {
+            Filling::Values(values) => (Cow::from(values), None),
+            Filling::Parts(parts) => {
+                let mut labels = vec![Value::Absent; layout.places.len()];
+                for (part, label) in parts.iter().zip(1..) {
+                    for position in part.cells.places().filter_map(|cell| layout.position(cell)) {
+                        labels[position] = Value::Number(label);
+                    }
+                }
+                (labels.into(), Some(&parts[..]))
+            }
+        };
+        answer.push(AnswerLayer {
+            name: &layer.name,
+            subject: Subject::Layer(LayerId(index as u32)),
+            kind: layer.places.as_ref().map(|places| place_kind(&places.value_type)),
+            places: Cow::from(&layout.places),
+            values,
+            parts,
+        });
+    }
+    for (index, report) in puzzle.program.reports.iter().enumerate() {
+        let mut reader = Reader::of_solution(puzzle, solution, budget);
+        let list = reader.value(&report.places, &[])?;
+        let mut places: Vec<_> = list.iter().flat_map(Value::as_list).flat_map(|list| list.places()).collect();
+        places.sort_unstable();
+        places.dedup();
+        let value_at = |&place| Ok(reader.value(&report.value, &[Value::Place(place)])?.unwrap_or(Value::Absent));
+        let values = places.iter().map(value_at).collect::<Result<Vec<_>, Failure>>()?;
+        answer.push(AnswerLayer {
+            name: &report.name,
+            subject: Subject::Report(index),
+            kind: Some(place_kind(&report.places.value_type)),
+            places: places.into(),
+            values: values.into(),
+            parts: None,
+        });
+    }
+    Ok(answer)
+}
+
+pub fn place_kind(places: &Type) -> PlaceKind {
+    match places {
+        Type::List(item) => place_kind(item),
+        Type::Place(kind) => *kind,
+        _ => PlaceKind::Cell,
+    }
+}
+
+/// The places of a kind as named tables of rows, holes too: one table, or two for edges and links.
+pub fn tables(puzzle: &Puzzle, kind: PlaceKind) -> Vec<(&'static str, Vec<Vec<Place>>)> {
+    let (bottom, right) = (2 * puzzle.board.height as i32, 2 * puzzle.board.width as i32);
+    let table = |ys: [i32; 2], xs: [i32; 2]| -> Vec<Vec<Place>> {
+        let row = |y| (xs[0]..=xs[1]).step_by(2).map(|x| Place { y, x, kind }).collect();
+        (ys[0]..=ys[1]).step_by(2).map(row).collect()
+    };
+    match kind {
+        PlaceKind::Cell => vec![("", table([1, bottom], [1, right]))],
+        PlaceKind::Vertex => vec![("", table([0, bottom], [0, right]))],
+        PlaceKind::Link => vec![
+            ("horizontal", table([1, bottom], [2, right - 1])),
+            ("vertical", table([2, bottom - 1], [1, right])),
+        ],
+        PlaceKind::Edge => vec![
+            ("horizontal", table([0, bottom], [1, right])),
+            ("vertical", table([1, bottom], [0, right])),
+        ],
+        PlaceKind::Side => vec![
+            ("top", table([-1, -1], [1, right])),
+            ("bottom", table([bottom + 1; 2], [1, right])),
+            ("left", vec![table([1, bottom], [-1, -1]).concat()]),
+            ("right", vec![table([1, bottom], [right + 1; 2]).concat()]),
+        ],
+    }
+}

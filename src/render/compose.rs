@@ -1,0 +1,338 @@
+//! Makes the scene of a board: from its `show` and `draw` statements, and else from defaults.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::answer::{self, AnswerLayer};
+use super::figure::{self, Subjected};
+use super::reader::Reader;
+use super::scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Point, Scene, Symbol, border};
+use super::words::{is_mark_value, mark_words, spell, value_words};
+use crate::board::{Clue, Mark, Part, Place, Solution, Value};
+use crate::budget::Budget;
+use crate::program::{
+    Colour, FieldContent, Figure, Form, PatternPart, PlaceKind, Position, RegionSetting, Style,
+    Subject, SymbolId,
+};
+use crate::puzzle::Puzzle;
+use crate::source::Failure;
+
+impl Scene {
+    /// The unsolved board.
+    pub fn of_puzzle(puzzle: &Puzzle, budget: &Budget) -> Result<Scene, Failure> {
+        Composer::new(Reader::of_board(puzzle, budget))?.finish()
+    }
+
+    pub fn of_solution(puzzle: &Puzzle, solution: &Solution, budget: &Budget) -> Result<Scene, Failure> {
+        Scene::of_layers(puzzle, solution, budget, |_| true)
+    }
+
+    /// The pieces in their places with the clues that they carry, and nothing else that was found.
+    pub fn of_assembly(puzzle: &Puzzle, solution: &Solution, budget: &Budget) -> Result<Scene, Failure> {
+        Scene::of_layers(puzzle, solution, budget, |layer| layer.parts.is_some())
+    }
+
+    /// Some of what a solution holds: the values of its layers at the places that `is_shown` picks
+    /// by the layer's name, and the parts whose first cell it picks.
+    pub fn of_progress(
+        puzzle: &Puzzle,
+        solution: &Solution,
+        is_shown: &dyn Fn(&str, Place) -> bool,
+        budget: &Budget,
+    ) -> Result<Scene, Failure> {
+        let mut composer = Composer::new(Reader::of_solution(puzzle, solution, budget))?;
+        let layers = answer::layers(puzzle, solution, budget)?;
+        for layer in &layers {
+            composer.layer(layer, layers.len() == 1, &|place| is_shown(layer.name, place))?;
+        }
+        composer.finish()
+    }
+
+    fn of_layers(
+        puzzle: &Puzzle,
+        solution: &Solution,
+        budget: &Budget,
+        is_shown: fn(&AnswerLayer) -> bool,
+    ) -> Result<Scene, Failure> {
+        let mut composer = Composer::new(Reader::of_solution(puzzle, solution, budget))?;
+        let layers = answer::layers(puzzle, solution, budget)?;
+        for layer in layers.iter().filter(|layer| is_shown(layer)) {
+            composer.layer(layer, layers.len() == 1, &|_| true)?;
+        }
+        composer.finish()
+    }
+
+    /// A game's board. `owners` has the stone, or `nobody`, of each cell in reading order, holes too.
+    pub fn of_position(puzzle: &Puzzle, owners: &[SymbolId], budget: &Budget) -> Result<Scene, Failure> {
+        let mut composer = Composer::new(Reader::of_position(puzzle, owners, budget))?;
+        composer.stones(owners);
+        composer.finish()
+    }
+}
+
+struct Composer<'a> {
+    puzzle: &'a Puzzle,
+    reader: Reader<'a>,
+    scene: Scene,
+    /// Cells whose clue a stone stands for.
+    taken: FxHashSet<Place>,
+}
+
+impl<'a> Composer<'a> {
+    /// Starts with what lies under everything: the ruling, the regions and the board's own figures.
+    fn new(reader: Reader<'a>) -> Result<Composer<'a>, Failure> {
+        let puzzle = reader.puzzle;
+        let scene = Scene::empty(&puzzle.board);
+        let mut composer = Composer { puzzle, reader, scene, taken: FxHashSet::default() };
+        let finds_edges = puzzle.program.layers.iter().any(|layer| {
+            let kind = layer.places.as_ref().map(|places| answer::place_kind(&places.value_type));
+            layer.in_answer && kind == Some(PlaceKind::Edge)
+        });
+        if finds_edges && puzzle.board.regions.is_empty() {
+            composer.scene.lattice = Lattice::Dots;
+        }
+        for region in &puzzle.board.regions {
+            composer.walls(region.places(), Pen::default());
+        }
+        for figure in composer.figures(Subject::Board).unwrap_or_default() {
+            match (&figure.form, &figure.at) {
+                (Form::Hexagons, _) => composer.scene.lattice = Lattice::Hexagons,
+                (Form::Nothing, _) => composer.scene.lattice = Lattice::Blank,
+                (Form::Line, None) if figure.style.dashed => composer.scene.lattice = Lattice::Dashes,
+                (Form::Line, None) => composer.scene.lattice = Lattice::Lines,
+                _ => composer.draw(&[figure], &[], &Value::Absent, Pen::default())?,
+            }
+        }
+        Ok(composer)
+    }
+
+    /// Adds the clues and the marks.
+    fn finish(mut self) -> Result<Scene, Failure> {
+        let board = &self.puzzle.board;
+        let mut clues: Vec<_> = board.clues.iter().filter(|(place, _)| !self.taken.contains(place)).collect();
+        clues.sort_unstable_by_key(|(place, _)| **place);
+        for (&place, clue) in clues {
+            match self.figures(Subject::Clue(clue.pattern)) {
+                Some(figures) => self.draw_at(&figures, Value::Place(place), Pen::default())?,
+                None => self.plain_clue(place, clue),
+            }
+        }
+        for (mark, index) in board.marks.iter().zip(0..) {
+            self.scene.marks.push(mark_words(self.puzzle, mark));
+            self.mark(mark, Pen { mark: Some(index), ..Pen::default() })?;
+        }
+        settle_texts(&mut self.scene.items);
+        Ok(self.scene)
+    }
+
+    /// What the files say of a subject's look, if anything.
+    fn figures(&self, subject: Subject) -> Option<Vec<&'a Figure>> {
+        let mut drawings = self.puzzle.program.drawings.iter().filter(|drawing| drawing.subject == subject);
+        match subject {
+            Subject::Board | Subject::Mark(_) => {
+                let figures: Vec<_> = drawings.flat_map(|drawing| &drawing.figures).collect();
+                (!figures.is_empty()).then_some(figures)
+            }
+            _ => Some(drawings.next_back()?.figures.iter().collect()),
+        }
+    }
+
+    fn draw(&mut self, figures: &[&Figure], locals: &[Value], own: &Value, pen: Pen) -> Result<(), Failure> {
+        figure::draw(&mut self.reader, &mut self.scene, figures, &Subjected { locals, own, pen })
+    }
+
+    fn draw_at(&mut self, figures: &[&Figure], subject: Value, pen: Pen) -> Result<(), Failure> {
+        self.draw(figures, std::slice::from_ref(&subject), &subject, pen)
+    }
+
+    fn walls(&mut self, cells: impl Iterator<Item = Place>, pen: Pen) {
+        let cells: Vec<Point> = cells.map(Point::from).collect();
+        border(&cells).for_each(|edge| self.scene.add(Glyph::Wall(edge), pen));
+    }
+
+    fn layer(&mut self, layer: &AnswerLayer, alone: bool, is_shown: &dyn Fn(Place) -> bool) -> Result<(), Failure> {
+        let figures = self.figures(layer.subject);
+        if let Some(parts) = layer.parts {
+            for (index, part) in parts.iter().enumerate() {
+                if !part.cells.places().next().is_some_and(is_shown) {
+                    continue;
+                }
+                match &figures {
+                    Some(figures) => {
+                        let pen = Pen { ink: Ink::Tint(part.piece.unwrap_or(index)), ..Pen::default() };
+                        self.draw_at(figures, Value::List(part.cells.clone()), pen)?;
+                    }
+                    None => self.plain_part(layer.subject, part, index, alone),
+                }
+                for (cell, clue) in &part.carried {
+                    self.scene.write(*cell, value_words(self.puzzle, clue), Pen::default());
+                }
+            }
+            return Ok(());
+        }
+        if let (None, None, Some(value)) = (layer.kind, &figures, layer.values.first()) {
+            self.scene.footnotes.push(format!("{} = {}", layer.name, spell(self.puzzle, value, &[])));
+        }
+        for (place, value) in layer.entries().filter(|&(place, _)| is_shown(place)) {
+            match &figures {
+                _ if *value == Value::Truth(false) => {}
+                Some(figures) => self.draw_at(figures, Value::Place(place), Pen::found())?,
+                None => self.plain_value(place, value),
+            }
+        }
+        Ok(())
+    }
+
+    fn plain_part(&mut self, subject: Subject, part: &Part, index: usize, alone: bool) {
+        let regions = self.puzzle.program.settings.regions.as_ref().map(|setting| &setting.value);
+        let are_regions = matches!(regions, Some(RegionSetting::Tiling(layer)) if subject == Subject::Layer(*layer));
+        let Some(piece) = part.piece else {
+            return self.walls(part.cells.places(), if are_regions { Pen::default() } else { Pen::found() });
+        };
+        self.walls(part.cells.places(), Pen::default());
+        // Copies of a single piece are told apart by colour too.
+        let tint = if self.puzzle.board.pieces.len() > 1 { piece } else { index };
+        for cell in part.cells.places() {
+            let pen = Pen { ink: Ink::Tint(tint), ..Pen::default() };
+            self.scene.add(Glyph::Fill(cell.into()), pen.only_in(Medium::Picture));
+            let is_free = !self.puzzle.board.clues.contains_key(&cell)
+                && part.carried.iter().all(|(carrier, _)| *carrier != cell);
+            if alone && is_free {
+                let name = &self.puzzle.board.pieces[piece].name;
+                self.scene.write(cell, name, Pen::found().only_in(Medium::Text));
+            }
+        }
+    }
+
+    fn plain_value(&mut self, place: Place, value: &Value) {
+        let pen = Pen::found();
+        match (value, place.ends()) {
+            (Value::Number(0), Some(_)) => {}
+            (Value::Truth(_) | Value::Number(1 | 2), Some(ends)) => {
+                let style = Style { double: *value == Value::Number(2), ..Style::default() };
+                let through = ends.map(Point::from).to_vec();
+                self.scene.add(Glyph::Line { through, headed: false }, Pen { style, ..pen });
+            }
+            (Value::Truth(_), None) if place.kind == PlaceKind::Cell => {
+                self.scene.add(Glyph::Fill(place.into()), pen);
+            }
+            (Value::Truth(_), None) => {
+                let style = Style { small: true, ..Style::default() };
+                self.symbol(Symbol::Circle, place.into(), Pen { style, ..pen.coloured(Colour::Black) });
+            }
+            _ => self.scene.write(place, value_words(self.puzzle, value), pen),
+        }
+    }
+
+    fn symbol(&mut self, symbol: Symbol, at: Point, pen: Pen) {
+        self.scene.add(Glyph::Symbol { symbol, at, position: Position::Centre, toward: None }, pen);
+    }
+
+    fn plain_clue(&mut self, place: Place, clue: &Clue) {
+        let token = self.puzzle.sources.text(clue.span);
+        if token == "#" && place.kind == PlaceKind::Cell {
+            return self.scene.add(Glyph::Fill(place.into()), Pen::default());
+        }
+        let mut write = |token: &str, medium| {
+            let words = token.split(',').map(String::from).collect();
+            let text = Glyph::Text { at: place.into(), position: Position::Centre, words };
+            self.scene.add(text, Pen::default().only_in(medium));
+        };
+        let parts = &self.puzzle.program.clue_patterns[clue.pattern].parts;
+        if !parts.iter().any(|part| matches!(part, PatternPart::Field { holds: FieldContent::Arrow, .. })) {
+            return write(token, Medium::Any);
+        }
+        write(token, Medium::Text);
+        let arrows = token.replace('^', "↑").replace('v', "↓").replace('<', "←").replace('>', "→");
+        write(&arrows, Medium::Picture);
+    }
+
+    fn mark(&mut self, mark: &Mark, pen: Pen) -> Result<(), Failure> {
+        let parameters = &self.puzzle.program.mark_kinds[mark.kind.index()].parameters;
+        let arguments = || parameters.iter().zip(&mark.arguments);
+        let mut groups = Vec::<Value>::new();
+        let mut cells = Vec::new();
+        for (_, argument) in arguments().filter(|(parameter, _)| !is_mark_value(parameter.takes)) {
+            match argument {
+                Value::List(items) if items.iter().any(|item| item.as_list().is_some()) => {
+                    groups.extend(items.iter().cloned());
+                }
+                Value::List(items) => cells.extend(items.places()),
+                place => cells.extend(place.as_place()),
+            }
+        }
+        if !cells.is_empty() {
+            groups.insert(0, Value::List(cells.into_iter().collect()));
+        }
+        let own = Value::List(groups.into());
+        if let Some(figures) = self.figures(Subject::Mark(mark.kind)) {
+            return self.draw(&figures, &mark.arguments, &own, pen);
+        }
+        // A look that no file chose says nothing of the mark's kind, so the mark is spelt out too.
+        self.scene.footnotes.push(mark_words(self.puzzle, mark));
+        let pen = Pen { mark: None, ..pen }.only_in(Medium::Picture);
+        let given = |(parameter, value): &(&crate::program::MarkParameter, &Value)| is_mark_value(parameter.takes) && **value != Value::Absent;
+        let words: Vec<_> = arguments().filter(given).map(|(_, value)| spell(self.puzzle, value, &[])).collect();
+        for (index, group) in figure::groups(&own).into_iter().enumerate() {
+            let mut cells: Vec<Point> = group.into_iter().map(Point::from).collect();
+            cells.sort_unstable();
+            cells.dedup();
+            let on_board = self.scene.has_cell(cells[0]);
+            if index == 0 && !words.is_empty() {
+                let position = if on_board { Position::Corner } else { Position::Centre };
+                self.scene.add(Glyph::Text { at: cells[0], position, words: words.clone() }, pen);
+            }
+            cells.retain(|&cell| self.scene.has_cell(cell));
+            let style = Style { dashed: true, ..Style::default() };
+            self.scene.add(Glyph::Outline(cells), Pen { style, ..pen });
+        }
+        Ok(())
+    }
+
+    fn stones(&mut self, owners: &[SymbolId]) {
+        let (puzzle, width) = (self.puzzle, self.puzzle.board.width);
+        let nobody = puzzle.program.game.as_ref().map(|game| game.nobody);
+        let figures = self.figures(Subject::Board).unwrap_or_default();
+        let drawn_by_rules = figures.iter().any(|figure| figure::reads_unknowns(figure));
+        for (index, &owner) in owners.iter().enumerate().filter(|(_, owner)| Some(**owner) != nobody) {
+            let cell = Place::cell(index / width, index % width);
+            let name = &puzzle.program.symbols[owner.index()];
+            if puzzle.board.clues.get(&cell).is_some_and(|clue| puzzle.sources.text(clue.span) == name) {
+                self.taken.insert(cell);
+            }
+            self.scene.write(cell, name, Pen::default().only_in(Medium::Text));
+            let pen = Pen { style: Style { thick: true, ..Style::default() }, ..Pen::default() };
+            match name.as_str() {
+                _ if drawn_by_rules => {}
+                "X" => self.symbol(Symbol::Cross, cell.into(), pen.only_in(Medium::Picture)),
+                "O" => self.symbol(Symbol::Circle, cell.into(), pen.only_in(Medium::Picture)),
+                _ => self.scene.write(cell, name, Pen::default().only_in(Medium::Picture)),
+            }
+        }
+    }
+}
+
+/// Where a clue and a found value are written on one spot: the same text is written once, as a
+/// given, and otherwise the clue makes way.
+fn settle_texts(items: &mut Vec<Item>) {
+    let centred = |item: &Item, ink| match &item.glyph {
+        Glyph::Text { at, position: Position::Centre, .. } if item.pen.ink == ink => Some(*at),
+        _ => None,
+    };
+    let found = items.iter().enumerate().filter_map(|(index, item)| Some((centred(item, Ink::Found)?, index)));
+    let found: FxHashMap<Point, usize> = found.collect();
+    let mut repeats = FxHashSet::default();
+    for index in 0..items.len() {
+        let Some(&other) = centred(&items[index], Ink::Given).and_then(|at| found.get(&at)) else { continue };
+        let media = [index, other].map(|index| items[index].pen.medium);
+        if media[0] != media[1] && !media.contains(&Medium::Any) {
+            continue;
+        }
+        if items[index].glyph == items[other].glyph {
+            repeats.insert(other);
+        } else if let Glyph::Text { position, .. } = &mut items[index].glyph {
+            *position = Position::Corner;
+        }
+    }
+    let mut indices = 0..;
+    items.retain(|_| indices.next().is_some_and(|index| !repeats.contains(&index)));
+}

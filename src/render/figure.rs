@@ -1,0 +1,203 @@
+//! Turns the figures of one `show` or `draw` into glyphs.
+
+use super::reader::Reader;
+use super::scene::{Glyph, Ink, Medium, Pen, Point, Scene, Symbol, border};
+use super::words::spell;
+use crate::board::{Direction, Place, Value};
+use crate::program::{Expression, Figure, Form, PlaceKind, Position};
+use crate::source::Failure;
+
+/// One thing that figures are drawn for.
+pub struct Subjected<'a> {
+    pub locals: &'a [Value],
+    /// Where a figure stands unless it says otherwise: a place, a list of them, or a list of lists.
+    pub own: &'a Value,
+    pub pen: Pen,
+}
+
+pub fn reads_unknowns(figure: &Figure) -> bool {
+    let value = if let Form::Value(value) = &figure.form { Some(value) } else { None };
+    let others = [&figure.each, &figure.at, &figure.toward, &figure.condition];
+    others.into_iter().flatten().chain(value).any(|expression| expression.reads_unknowns)
+}
+
+pub fn draw(reader: &mut Reader, scene: &mut Scene, figures: &[&Figure], subject: &Subjected) -> Result<(), Failure> {
+    let start = scene.items.len();
+    for figure in figures {
+        if reads_unknowns(figure) && !reader.knows_unknowns() {
+            continue;
+        }
+        let Some(each) = &figure.each else {
+            draw_one(reader, scene, figure, subject)?;
+            continue;
+        };
+        let list = reader.value(each, subject.locals)?;
+        for item in list.iter().flat_map(Value::as_list).flat_map(|list| list.iter()) {
+            let locals = [subject.locals, std::slice::from_ref(item)].concat();
+            draw_one(reader, scene, figure, &Subjected { locals: &locals, ..*subject })?;
+        }
+    }
+    let drawn = &mut scene.items[start..];
+    if drawn.iter().any(|item| item.pen.medium == Medium::Text) {
+        let others = drawn.iter_mut().filter(|item| item.pen.medium == Medium::Any);
+        others.for_each(|item| item.pen.medium = Medium::Picture);
+    }
+    Ok(())
+}
+
+/// Draws nothing where something that the figure needs is undefined.
+fn draw_one(reader: &mut Reader, scene: &mut Scene, figure: &Figure, subject: &Subjected) -> Result<(), Failure> {
+    let puzzle = reader.puzzle;
+    let mut read = |expression: Option<&Expression>, default: Value| match expression {
+        Some(expression) => reader.value(expression, subject.locals),
+        None => Ok(Some(default)),
+    };
+    if read(figure.condition.as_ref(), Value::Truth(true))? != Some(Value::Truth(true)) {
+        return Ok(());
+    }
+    let shown = if let Form::Value(value) = &figure.form { Some(value) } else { None };
+    let (Some(at), Some(toward), Some(shown)) = (
+        read(figure.at.as_ref(), subject.own.clone())?,
+        read(figure.toward.as_ref(), Value::Absent)?,
+        read(shown, Value::Absent)?,
+    ) else {
+        return Ok(());
+    };
+    let mut pen = Pen { colour: figure.colour, style: figure.style, ..subject.pen };
+    if matches!(pen.ink, Ink::Tint(_)) && !matches!(figure.form, Form::Fill) {
+        pen.ink = Ink::Found;
+    }
+    let mut position = figure.position;
+    if position == Position::Text {
+        (pen.medium, position) = (Medium::Text, Position::Centre);
+    }
+    let toward = match (&toward, &shown) {
+        (Value::Direction(way), _) | (_, Value::Direction(way)) => Some(*way),
+        _ => None,
+    };
+    // A total is a number, even where the digits are letters.
+    let alphabet = if pen.mark.is_some() { &[] } else { &puzzle.board.alphabet[..] };
+    let words = match &shown {
+        Value::List(items) => items.iter().map(|item| spell(puzzle, item, alphabet)).collect(),
+        value => vec![spell(puzzle, value, alphabet)],
+    };
+    let form = if matches!(shown, Value::Direction(_)) { &Form::Arrow } else { &figure.form };
+    let look = Look { form, position, toward, small: figure.style.small, words };
+    for mut group in groups(&at) {
+        group.retain(|&place| is_near(scene, place));
+        if !group.is_empty() {
+            look.glyphs(&group).into_iter().for_each(|glyph| scene.add(glyph, pen));
+        }
+    }
+    Ok(())
+}
+
+/// Whether a place is on the board or in its margin.
+fn is_near(scene: &Scene, place: Place) -> bool {
+    let within = |at: i32, cells: usize| (-3..=2 * cells as i32 + 3).contains(&at);
+    within(place.y, scene.height) && within(place.x, scene.width)
+}
+
+/// The innermost lists of places, none of them empty.
+pub fn groups(value: &Value) -> Vec<Vec<Place>> {
+    match value {
+        Value::Place(place) => vec![vec![*place]],
+        Value::List(items) if items.places().next().is_some() => vec![items.places().collect()],
+        Value::List(items) => items.iter().flat_map(groups).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// A figure with its expressions worked out.
+struct Look<'a> {
+    form: &'a Form,
+    position: Position,
+    toward: Option<Direction>,
+    small: bool,
+    words: Vec<String>,
+}
+
+impl Look<'_> {
+    fn glyphs(&self, places: &[Place]) -> Vec<Glyph> {
+        let points: Vec<Point> = places.iter().map(|&place| place.into()).collect();
+        let mut sorted = points.clone();
+        sorted.sort_unstable();
+        sorted.dedup();
+        let cells = sorted.iter().copied().filter(|point| point.is_centre());
+        let position = self.position;
+        let spots = || match position {
+            Position::Corner => vec![sorted[0]],
+            _ => middle(&sorted).map_or_else(|| sorted.clone(), |middle| vec![middle]),
+        };
+        let symbols = |symbol, toward| -> Vec<Glyph> {
+            spots().into_iter().map(|at| Glyph::Symbol { symbol, at, position, toward }).collect()
+        };
+        match self.form {
+            Form::Nothing | Form::Hexagons => Vec::new(),
+            Form::Value(_) => {
+                let text = |at| Glyph::Text { at, position, words: self.words.clone() };
+                spots().into_iter().map(text).collect()
+            }
+            Form::Fill => cells.map(Glyph::Fill).collect(),
+            Form::Diagonal => {
+                let rising = self.toward.is_some_and(|way| way.down.signum() * way.right.signum() < 0);
+                cells.map(|cell| Glyph::Diagonal { cell, rising }).collect()
+            }
+            Form::Triangle => match self.corner() {
+                Some(corner) => cells.map(|cell| Glyph::Half { cell, corner }).collect(),
+                None => symbols(Symbol::Triangle, self.toward),
+            },
+            Form::Circle => symbols(Symbol::Circle, self.toward),
+            Form::Square => symbols(Symbol::Square, self.toward),
+            Form::Diamond => symbols(Symbol::Diamond, self.toward),
+            Form::Star => symbols(Symbol::Star, self.toward),
+            Form::Cross => symbols(Symbol::Cross, self.toward),
+            Form::Arrow => match (self.toward, &points[..]) {
+                (None, &[from, to]) if self.small => {
+                    symbols(Symbol::Arrow, Some(Direction { down: to.y - from.y, right: to.x - from.x }))
+                }
+                (None, [_, _, ..]) => vec![Glyph::Line { through: points, headed: true }],
+                (toward, _) => symbols(Symbol::Arrow, toward),
+            },
+            Form::Line => self.lines(places, points),
+            Form::Walls if places[0].kind == PlaceKind::Cell => border(&sorted).map(Glyph::Wall).collect(),
+            Form::Walls => {
+                let edges = places.iter().filter(|place| place.ends().is_some());
+                edges.map(|&edge| Glyph::Wall(edge.into())).collect()
+            }
+            Form::Outline => vec![Glyph::Outline(cells.collect())],
+        }
+    }
+
+    fn lines(&self, places: &[Place], points: Vec<Point>) -> Vec<Glyph> {
+        let line = |through| Glyph::Line { through, headed: false };
+        if places[0].ends().is_some() {
+            let ends = places.iter().filter_map(|place| place.ends());
+            return ends.map(|ends| line(ends.map(Point::from).to_vec())).collect();
+        }
+        match self.toward.map(|way| Direction { down: way.down.signum(), right: way.right.signum() }) {
+            Some(way) => points.into_iter().map(|point| line(vec![point, point.toward(way, 1)])).collect(),
+            None => vec![line(points)],
+        }
+    }
+
+    /// The corner that a triangle fills, if it names one.
+    fn corner(&self) -> Option<Direction> {
+        let (down, right) = match (self.position, self.toward) {
+            (Position::TopLeft | Position::Corner, _) => (-1, -1),
+            (Position::TopRight, _) => (-1, 1),
+            (Position::BottomLeft, _) => (1, -1),
+            (Position::BottomRight, _) => (1, 1),
+            (_, way) => (way?.down.signum(), way?.right.signum()),
+        };
+        (down != 0 && right != 0).then_some(Direction { down, right })
+    }
+}
+
+/// The point between two places that touch, or in the middle of a block of four.
+fn middle(sorted: &[Point]) -> Option<Point> {
+    let (first, last) = (sorted[0], *sorted.last()?);
+    let touch = |a: Point, b: Point| (a.y - b.y).abs() <= 2 && (a.x - b.x).abs() <= 2;
+    let is_block = sorted.iter().all(|&a| sorted.iter().take(4).all(|&b| touch(a, b)));
+    (matches!(sorted.len(), 2 | 4) && is_block).then(|| first.midway(last))
+}

@@ -1,0 +1,125 @@
+//! Values, places and results in words.
+
+use std::borrow::Cow;
+
+use crate::board::{Mark, Place, Value};
+use crate::budget::Stop;
+use crate::program::{MarkArgument, PlaceKind};
+use crate::puzzle::Puzzle;
+use crate::tools::count::{self, Counted};
+use crate::tools::solve::Status;
+
+/// A user's text without what could steer a terminal or spoil XML. Line breaks stay.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |character: char| {
+        character.is_control() && character != '\n'
+            || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(character, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let mend = |character| match character {
+        '\t' => ' ',
+        _ if is_unsafe(character) => '?',
+        _ => character,
+    };
+    text.chars().map(mend).collect()
+}
+
+/// `r3c4` for a cell, and words built on that for other places.
+pub fn place_name(place: Place) -> String {
+    let cell = |y: i32, x: i32| format!("r{}c{}", (y >> 1) + 1, (x >> 1) + 1);
+    let (y, x) = (place.y, place.x);
+    match place.kind {
+        PlaceKind::Cell | PlaceKind::Side => cell(y, x),
+        PlaceKind::Vertex => format!("the top left corner of {}", cell(y, x)),
+        PlaceKind::Link => format!("the link {}-{}", cell(y - 1 + (y & 1), x - 1 + (x & 1)), cell(y, x)),
+        PlaceKind::Edge if y & 1 == 0 => format!("the top edge of {}", cell(y, x)),
+        PlaceKind::Edge => format!("the left edge of {}", cell(y, x)),
+    }
+}
+
+/// A value as it is printed on a board: numbers in the puzzle's alphabet, lists with commas.
+pub fn value_words(puzzle: &Puzzle, value: &Value) -> String {
+    spell(puzzle, value, &puzzle.board.alphabet)
+}
+
+pub(super) fn spell(puzzle: &Puzzle, value: &Value, alphabet: &[char]) -> String {
+    match value {
+        Value::Number(number) => {
+            let letter = usize::try_from(*number).ok().and_then(|k| alphabet.get(k.checked_sub(1)?));
+            letter.map_or_else(|| number.to_string(), char::to_string)
+        }
+        Value::Truth(holds) => if *holds { "yes" } else { "no" }.into(),
+        Value::Symbol(symbol) => puzzle.program.symbols[symbol.index()].clone(),
+        Value::Text(text) => text.to_string(),
+        Value::Direction(way) => match (way.down, way.right) {
+            (-1, 0) => "up".into(),
+            (1, 0) => "down".into(),
+            (0, -1) => "left".into(),
+            (0, 1) => "right".into(),
+            (down, right) => format!("offset({down}, {right})"),
+        },
+        Value::Place(place) => place_name(*place),
+        Value::List(items) => {
+            items.iter().map(|item| spell(puzzle, item, alphabet)).collect::<Vec<_>>().join(",")
+        }
+        Value::Absent | Value::Shape(_) | Value::Mark(_) => "?".into(),
+    }
+}
+
+/// A mark as it is written, on one line and without comments.
+pub(super) fn mark_words(puzzle: &Puzzle, mark: &Mark) -> String {
+    let code = puzzle.sources.text(mark.span).lines().flat_map(|line| line.split("//").next());
+    code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a mark's parameter is written before its colon.
+pub(super) fn is_mark_value(takes: MarkArgument) -> bool {
+    matches!(takes, MarkArgument::Number | MarkArgument::Numbers | MarkArgument::Word)
+}
+
+pub fn stop_words(stop: Stop) -> &'static str {
+    match stop {
+        Stop::Time => "Out of time",
+        Stop::Memory => "Out of memory",
+        Stop::Interrupted => "Interrupted",
+    }
+}
+
+/// The sentence under a solved puzzle, of which `found` solutions are known.
+pub fn verdict(status: Status, found: usize, reason: Option<&str>) -> String {
+    match (status, reason) {
+        (Status::Unique, _) => "One solution.".into(),
+        (Status::Multiple, _) => "More than one solution.".into(),
+        (Status::None, None) => "No solution.".into(),
+        (Status::None, Some(reason)) => {
+            let mut letters = reason.trim_end_matches('.').chars();
+            let capital: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+            format!("No solution. {capital}{}.", letters.as_str())
+        }
+        (Status::Stopped(stop), _) if found == 0 => {
+            format!("{} before a solution was found.", stop_words(stop))
+        }
+        (Status::Stopped(stop), _) => {
+            format!("{}: this is a solution, and there may be others.", stop_words(stop))
+        }
+    }
+}
+
+pub fn count_words(counted: &Counted, options: &count::Options) -> String {
+    let number = counted.count.to_string();
+    let mut words = format!("{number} solution{}", if number == "1" { "" } else { "s" });
+    if options.up_to_symmetry {
+        words += " up to symmetry";
+    }
+    if options.shard.total > 1 {
+        words += &format!(" in shard {}/{}", options.shard.index + 1, options.shard.total);
+    }
+    match counted.stop {
+        Some(stop) => format!("{}: at least {words}.", stop_words(stop)),
+        None if counted.complete => words + ".",
+        None => format!("At least {words}."),
+    }
+}
