@@ -64,7 +64,7 @@ impl Task for Arguments {
             return Ok(self.print(session, &counted));
         }
         if sheet.scenes.is_empty() {
-            sheet = Sheet::of_puzzle(puzzle, &Budget::default())?;
+            sheet = Sheet::of_puzzle(puzzle, &session.printing_budget())?;
         }
         sheet.notes.push(render::count_words(&counted, &options));
         session.draw(&sheet)?;
@@ -123,7 +123,8 @@ struct Listing<'a> {
 
 impl Listing<'_> {
     fn add(&mut self, solution: &Solution) -> Result<(), Failure> {
-        let (session, puzzle, budget) = (&mut *self.session, self.puzzle, &Budget::default());
+        let budget = &self.session.printing_budget();
+        let (session, puzzle) = (&mut *self.session, self.puzzle);
         self.listed += 1;
         let scene = || -> Result<Scene, Failure> {
             let scene = Scene::of_solution(puzzle, solution, budget)?;

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::files::{self, Disk};
 use super::flags::{Flags, Format};
@@ -186,6 +186,13 @@ impl Session {
             Some(time) => self.budget.within(time),
             None => self.budget.clone(),
         }
+    }
+
+    /// What printing a result may spend. It starts afresh, so that what was found is still printed
+    /// when the time has run out or Ctrl-C was pressed.
+    pub fn printing_budget(&self) -> Budget {
+        let time = self.flags.timeout.map(|time| time.max(Duration::from_secs(1)));
+        Budget::default().within(time.unwrap_or(Duration::MAX))
     }
 
     pub fn style(&self) -> TextStyle {

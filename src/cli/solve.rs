@@ -39,8 +39,7 @@ impl Task for Arguments {
         let started = Instant::now();
         let solved = solve::solve(puzzle, &session.flags.solve_options(), budget)?;
         session.stats(&solved.stats, started);
-        // What was found is printed even if the time has just run out.
-        let budget = &Budget::default();
+        let budget = &session.printing_budget();
         match session.format {
             Format::Json => session.json(&json::solved(puzzle, &solved, budget)?),
             Format::Line | Format::Rows => {
@@ -52,7 +51,13 @@ impl Task for Arguments {
                 session.begin_puzzle();
                 session.print(text + bare::ending(solved.status, !solved.solutions.is_empty(), layout));
             }
-            _ => session.draw(&Sheet::of_solved(puzzle, &solved, budget)?)?,
+            _ => {
+                let mut sheet = Sheet::of_solved(puzzle, &solved, budget)?;
+                if sheet.scenes.is_empty() && session.format.is_picture() {
+                    sheet = Sheet { notes: sheet.notes, ..Sheet::of_puzzle(puzzle, budget)? };
+                }
+                session.draw(&sheet)?;
+            }
         }
         Ok(solved.status.into())
     }

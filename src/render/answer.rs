@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::reader::Reader;
-use crate::board::{Filling, Part, Place, Solution, Value};
+use crate::board::{Domain, Filling, Part, Place, Solution, Value};
 use crate::budget::Budget;
+use crate::eval::Evaluator;
 use crate::program::{LayerId, PlaceKind, Subject, Type};
 use crate::puzzle::Puzzle;
 use crate::source::Failure;
@@ -51,6 +51,8 @@ pub fn layers<'a>(
             continue;
         }
         let (values, parts) = match filling {
+            // A partial solution leaves a tiling open in this way.
+            Filling::Values(_) if matches!(layout.domain, Domain::Parts) => continue,
             Filling::Values(values) => (Cow::from(values), None),
             Filling::Parts(parts) => {
                 let mut labels = vec![Value::Absent; layout.places.len()];
@@ -72,13 +74,11 @@ pub fn layers<'a>(
         });
     }
     for (index, report) in puzzle.program.reports.iter().enumerate() {
-        let mut reader = Reader::of_solution(puzzle, solution, budget);
-        let list = reader.value(&report.places, &[])?;
-        let mut places: Vec<_> = list.iter().flat_map(Value::as_list).flat_map(|list| list.places()).collect();
-        places.sort_unstable();
-        places.dedup();
-        let value_at = |&place| Ok(reader.value(&report.value, &[Value::Place(place)])?.unwrap_or(Value::Absent));
-        let values = places.iter().map(value_at).collect::<Result<Vec<_>, Failure>>()?;
+        let evaluator = Evaluator::new(&puzzle.program, &puzzle.board, budget);
+        let mut entries = evaluator.with_solution(solution).report(report)?;
+        entries.sort_by_key(|&(place, _)| place);
+        entries.dedup_by_key(|&mut (place, _)| place);
+        let (places, values): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
         answer.push(AnswerLayer {
             name: &report.name,
             subject: Subject::Report(index),

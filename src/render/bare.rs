@@ -2,7 +2,7 @@
 
 use super::answer::{self, AnswerLayer};
 use super::words::value_words;
-use crate::board::{Place, Solution, Value};
+use crate::board::{Pictured, Place, Solution, Value};
 use crate::budget::Budget;
 use crate::program::{ClueSite, PlaceKind};
 use crate::puzzle::Puzzle;
@@ -17,11 +17,7 @@ pub enum Layout {
 
 /// Whether the puzzle's picture of clues has spaces between its tokens.
 pub fn is_spaced(puzzle: &Puzzle) -> bool {
-    let mut pictures = puzzle.program.settings.clues.iter().map(|setting| &setting.value);
-    pictures.find(|clues| clues.site == ClueSite::Cells).is_none_or(|clues| {
-        let mut rows = puzzle.sources.text(clues.picture.0).lines();
-        rows.any(|row| row.split("//").take(1).flat_map(str::split_whitespace).count() >= puzzle.board.width)
-    })
+    puzzle.board.picture(Pictured::Clues(ClueSite::Cells)).is_none_or(|picture| picture.spaced)
 }
 
 /// Adds the answer's layers, one after another, with no line break at the end.
@@ -48,7 +44,7 @@ pub fn solution(
 
 /// The clues on cells, as they were typed.
 pub fn clues(puzzle: &Puzzle, layout: Layout) -> String {
-    let token = |cell| puzzle.board.clues.get(&cell).map(|clue| puzzle.sources.text(clue.span).into());
+    let token = |cell| puzzle.board.clues.get(&cell).map(|clue| puzzle.clue_text(clue));
     answer::tables(puzzle, PlaceKind::Cell).iter().map(|(_, rows)| join(rows, layout, token)).collect()
 }
 

@@ -10,7 +10,7 @@ use super::words::{is_mark_value, mark_words, spell, value_words};
 use crate::board::{Clue, Mark, Part, Place, Solution, Value};
 use crate::budget::Budget;
 use crate::program::{
-    Colour, FieldContent, Figure, Form, PatternPart, PlaceKind, Position, RegionSetting, Style,
+    Colour, FieldContent, Figure, Form, MarkParameter, PatternPart, PlaceKind, Position, RegionSetting, Style,
     Subject, SymbolId,
 };
 use crate::puzzle::Puzzle;
@@ -22,6 +22,7 @@ impl Scene {
         Composer::new(Reader::of_board(puzzle, budget))?.finish()
     }
 
+    /// The solution may be partial, with `Value::Absent` where a place is still open.
     pub fn of_solution(puzzle: &Puzzle, solution: &Solution, budget: &Budget) -> Result<Scene, Failure> {
         Scene::of_layers(puzzle, solution, budget, |_| true)
     }
@@ -31,39 +32,23 @@ impl Scene {
         Scene::of_layers(puzzle, solution, budget, |layer| layer.parts.is_some())
     }
 
-    /// Some of what a solution holds: the values of its layers at the places that `is_shown` picks
-    /// by the layer's name, and the parts whose first cell it picks.
-    pub fn of_progress(
-        puzzle: &Puzzle,
-        solution: &Solution,
-        is_shown: &dyn Fn(&str, Place) -> bool,
-        budget: &Budget,
-    ) -> Result<Scene, Failure> {
-        let mut composer = Composer::new(Reader::of_solution(puzzle, solution, budget))?;
-        let layers = answer::layers(puzzle, solution, budget)?;
-        for layer in &layers {
-            composer.layer(layer, layers.len() == 1, &|place| is_shown(layer.name, place))?;
-        }
-        composer.finish()
-    }
-
     fn of_layers(
         puzzle: &Puzzle,
         solution: &Solution,
         budget: &Budget,
         is_shown: fn(&AnswerLayer) -> bool,
     ) -> Result<Scene, Failure> {
-        let mut composer = Composer::new(Reader::of_solution(puzzle, solution, budget))?;
+        let mut composer = Composer::new(Reader::of_board(puzzle, budget).with_solution(solution))?;
         let layers = answer::layers(puzzle, solution, budget)?;
         for layer in layers.iter().filter(|layer| is_shown(layer)) {
-            composer.layer(layer, layers.len() == 1, &|_| true)?;
+            composer.layer(layer, layers.len() == 1)?;
         }
         composer.finish()
     }
 
     /// A game's board. `owners` has the stone, or `nobody`, of each cell in reading order, holes too.
-    pub fn of_position(puzzle: &Puzzle, owners: &[SymbolId], budget: &Budget) -> Result<Scene, Failure> {
-        let mut composer = Composer::new(Reader::of_position(puzzle, owners, budget))?;
+    pub fn of_position(puzzle: &Puzzle, owners: &[SymbolId], mover: SymbolId, budget: &Budget) -> Result<Scene, Failure> {
+        let mut composer = Composer::new(Reader::of_board(puzzle, budget).with_position(owners, mover))?;
         composer.stones(owners);
         composer.finish()
     }
@@ -73,8 +58,6 @@ struct Composer<'a> {
     puzzle: &'a Puzzle,
     reader: Reader<'a>,
     scene: Scene,
-    /// Cells whose clue a stone stands for.
-    taken: FxHashSet<Place>,
 }
 
 impl<'a> Composer<'a> {
@@ -82,7 +65,7 @@ impl<'a> Composer<'a> {
     fn new(reader: Reader<'a>) -> Result<Composer<'a>, Failure> {
         let puzzle = reader.puzzle;
         let scene = Scene::empty(&puzzle.board);
-        let mut composer = Composer { puzzle, reader, scene, taken: FxHashSet::default() };
+        let mut composer = Composer { puzzle, reader, scene };
         let finds_edges = puzzle.program.layers.iter().any(|layer| {
             let kind = layer.places.as_ref().map(|places| answer::place_kind(&places.value_type));
             layer.in_answer && kind == Some(PlaceKind::Edge)
@@ -108,7 +91,7 @@ impl<'a> Composer<'a> {
     /// Adds the clues and the marks.
     fn finish(mut self) -> Result<Scene, Failure> {
         let board = &self.puzzle.board;
-        let mut clues: Vec<_> = board.clues.iter().filter(|(place, _)| !self.taken.contains(place)).collect();
+        let mut clues: Vec<_> = board.clues.iter().collect();
         clues.sort_unstable_by_key(|(place, _)| **place);
         for (&place, clue) in clues {
             match self.figures(Subject::Clue(clue.pattern)) {
@@ -137,7 +120,7 @@ impl<'a> Composer<'a> {
     }
 
     fn draw(&mut self, figures: &[&Figure], locals: &[Value], own: &Value, pen: Pen) -> Result<(), Failure> {
-        figure::draw(&mut self.reader, &mut self.scene, figures, &Subjected { locals, own, pen })
+        figure::draw(&self.reader, &mut self.scene, figures, &Subjected { locals, own, pen })
     }
 
     fn draw_at(&mut self, figures: &[&Figure], subject: Value, pen: Pen) -> Result<(), Failure> {
@@ -149,13 +132,10 @@ impl<'a> Composer<'a> {
         border(&cells).for_each(|edge| self.scene.add(Glyph::Wall(edge), pen));
     }
 
-    fn layer(&mut self, layer: &AnswerLayer, alone: bool, is_shown: &dyn Fn(Place) -> bool) -> Result<(), Failure> {
+    fn layer(&mut self, layer: &AnswerLayer, alone: bool) -> Result<(), Failure> {
         let figures = self.figures(layer.subject);
         if let Some(parts) = layer.parts {
             for (index, part) in parts.iter().enumerate() {
-                if !part.cells.places().next().is_some_and(is_shown) {
-                    continue;
-                }
                 match &figures {
                     Some(figures) => {
                         let pen = Pen { ink: Ink::Tint(part.piece.unwrap_or(index)), ..Pen::default() };
@@ -172,7 +152,7 @@ impl<'a> Composer<'a> {
         if let (None, None, Some(value)) = (layer.kind, &figures, layer.values.first()) {
             self.scene.footnotes.push(format!("{} = {}", layer.name, spell(self.puzzle, value, &[])));
         }
-        for (place, value) in layer.entries().filter(|&(place, _)| is_shown(place)) {
+        for (place, value) in layer.entries() {
             match &figures {
                 _ if *value == Value::Truth(false) => {}
                 Some(figures) => self.draw_at(figures, Value::Place(place), Pen::found())?,
@@ -228,7 +208,7 @@ impl<'a> Composer<'a> {
     }
 
     fn plain_clue(&mut self, place: Place, clue: &Clue) {
-        let token = self.puzzle.sources.text(clue.span);
+        let token = &self.puzzle.clue_text(clue);
         if token == "#" && place.kind == PlaceKind::Cell {
             return self.scene.add(Glyph::Fill(place.into()), Pen::default());
         }
@@ -270,7 +250,7 @@ impl<'a> Composer<'a> {
         // A look that no file chose says nothing of the mark's kind, so the mark is spelt out too.
         self.scene.footnotes.push(mark_words(self.puzzle, mark));
         let pen = Pen { mark: None, ..pen }.only_in(Medium::Picture);
-        let given = |(parameter, value): &(&crate::program::MarkParameter, &Value)| is_mark_value(parameter.takes) && **value != Value::Absent;
+        let given = |(parameter, value): &(&MarkParameter, &Value)| is_mark_value(parameter.takes) && **value != Value::Absent;
         let words: Vec<_> = arguments().filter(given).map(|(_, value)| spell(self.puzzle, value, &[])).collect();
         for (index, group) in figure::groups(&own).into_iter().enumerate() {
             let mut cells: Vec<Point> = group.into_iter().map(Point::from).collect();
@@ -296,9 +276,6 @@ impl<'a> Composer<'a> {
         for (index, &owner) in owners.iter().enumerate().filter(|(_, owner)| Some(**owner) != nobody) {
             let cell = Place::cell(index / width, index % width);
             let name = &puzzle.program.symbols[owner.index()];
-            if puzzle.board.clues.get(&cell).is_some_and(|clue| puzzle.sources.text(clue.span) == name) {
-                self.taken.insert(cell);
-            }
             self.scene.write(cell, name, Pen::default().only_in(Medium::Text));
             let pen = Pen { style: Style { thick: true, ..Style::default() }, ..Pen::default() };
             match name.as_str() {

@@ -21,10 +21,10 @@ pub fn reads_unknowns(figure: &Figure) -> bool {
     others.into_iter().flatten().chain(value).any(|expression| expression.reads_unknowns)
 }
 
-pub fn draw(reader: &mut Reader, scene: &mut Scene, figures: &[&Figure], subject: &Subjected) -> Result<(), Failure> {
+pub fn draw(reader: &Reader, scene: &mut Scene, figures: &[&Figure], subject: &Subjected) -> Result<(), Failure> {
     let start = scene.items.len();
     for figure in figures {
-        if reads_unknowns(figure) && !reader.knows_unknowns() {
+        if reads_unknowns(figure) && !reader.knows_unknowns {
             continue;
         }
         let Some(each) = &figure.each else {
@@ -46,9 +46,9 @@ pub fn draw(reader: &mut Reader, scene: &mut Scene, figures: &[&Figure], subject
 }
 
 /// Draws nothing where something that the figure needs is undefined.
-fn draw_one(reader: &mut Reader, scene: &mut Scene, figure: &Figure, subject: &Subjected) -> Result<(), Failure> {
+fn draw_one(reader: &Reader, scene: &mut Scene, figure: &Figure, subject: &Subjected) -> Result<(), Failure> {
     let puzzle = reader.puzzle;
-    let mut read = |expression: Option<&Expression>, default: Value| match expression {
+    let read = |expression: Option<&Expression>, default: Value| match expression {
         Some(expression) => reader.value(expression, subject.locals),
         None => Ok(Some(default)),
     };

@@ -122,7 +122,7 @@ pub fn board(puzzle: &Puzzle) -> Json {
         let region = |cell| Some(json!(board.region_of[board.cell_index(cell)?]? + 1));
         reply["regions"] = by_place(puzzle, PlaceKind::Cell, region);
     }
-    let token = |place| Some(json!(puzzle.sources.text(board.clues.get(&place)?.span)));
+    let token = |place| Some(json!(puzzle.clue_text(board.clues.get(&place)?)));
     for (key, kind) in [("clues", PlaceKind::Cell), ("vertex_clues", PlaceKind::Vertex), ("side_clues", PlaceKind::Side)] {
         if board.clues.keys().any(|place| place.kind == kind) {
             reply[key] = by_place(puzzle, kind, token);

@@ -20,4 +20,4 @@ pub use picture::png;
 pub use picture::svg;
 pub use scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Point, Scene, Sheet, Symbol};
 pub use text::{TextStyle, text};
-pub use words::{count_words, place_name, printable, stop_words, value_words, verdict};
+pub use words::{count_words, printable, stop_words, value_words, verdict};

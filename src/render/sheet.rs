@@ -3,7 +3,7 @@
 use super::answer;
 use super::scene::{Glyph, Ink, Medium, Pen, Scene, Sheet};
 use super::words::{value_words, verdict};
-use crate::board::{Filling, Piece, Place, Solution};
+use crate::board::{Bounds, Filling, Piece, Place, Solution};
 use crate::budget::Budget;
 use crate::program::{Colour, Copies, Subject};
 use crate::puzzle::Puzzle;
@@ -31,7 +31,7 @@ impl Sheet {
         })
     }
 
-    /// The solutions found, and the verdict. Without any, a picture shows the unsolved board.
+    /// The solutions found, and the verdict.
     pub fn of_solved(puzzle: &Puzzle, solved: &Solved, budget: &Budget) -> Result<Sheet, Failure> {
         let mut sheet = Sheet::titled(puzzle);
         let mut verdict = verdict(solved.status, solved.solutions.len(), solved.reason.as_deref());
@@ -93,8 +93,8 @@ fn differences(
 }
 
 fn loose_piece(puzzle: &Puzzle, index: usize, piece: &Piece) -> Scene {
-    let extent = |along: fn(&Place) -> i32| piece.cells.iter().map(along).max().map_or(0, |last| last as usize / 2 + 1);
-    let (height, width) = (extent(|cell| cell.y), extent(|cell| cell.x));
+    let size = |bounds: Bounds| (bounds.height() as usize, bounds.width() as usize);
+    let (height, width) = Bounds::of(piece.cells.iter().copied()).map_or((0, 0), size);
     let mut scene = Scene { height, width, holes: vec![true; height * width], ..Scene::default() };
     let tint = Pen { ink: Ink::Tint(index), medium: Medium::Picture, ..Pen::default() };
     for &cell in &piece.cells {

@@ -1,10 +1,10 @@
-//! Values, places and results in words.
+//! Values and results in words.
 
 use std::borrow::Cow;
 
-use crate::board::{Mark, Place, Value};
+use crate::board::{Mark, Value};
 use crate::budget::Stop;
-use crate::program::{MarkArgument, PlaceKind};
+use crate::program::MarkArgument;
 use crate::puzzle::Puzzle;
 use crate::tools::count::{self, Counted};
 use crate::tools::solve::Status;
@@ -25,19 +25,6 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         _ => character,
     };
     text.chars().map(mend).collect()
-}
-
-/// `r3c4` for a cell, and words built on that for other places.
-pub fn place_name(place: Place) -> String {
-    let cell = |y: i32, x: i32| format!("r{}c{}", (y >> 1) + 1, (x >> 1) + 1);
-    let (y, x) = (place.y, place.x);
-    match place.kind {
-        PlaceKind::Cell | PlaceKind::Side => cell(y, x),
-        PlaceKind::Vertex => format!("the top left corner of {}", cell(y, x)),
-        PlaceKind::Link => format!("the link {}-{}", cell(y - 1 + (y & 1), x - 1 + (x & 1)), cell(y, x)),
-        PlaceKind::Edge if y & 1 == 0 => format!("the top edge of {}", cell(y, x)),
-        PlaceKind::Edge => format!("the left edge of {}", cell(y, x)),
-    }
 }
 
 /// A value as it is printed on a board: numbers in the puzzle's alphabet, lists with commas.
@@ -61,7 +48,7 @@ pub(super) fn spell(puzzle: &Puzzle, value: &Value, alphabet: &[char]) -> String
             (0, 1) => "right".into(),
             (down, right) => format!("offset({down}, {right})"),
         },
-        Value::Place(place) => place_name(*place),
+        Value::Place(place) => place.to_string(),
         Value::List(items) => {
             items.iter().map(|item| spell(puzzle, item, alphabet)).collect::<Vec<_>>().join(",")
         }

@@ -1,0 +1,203 @@
+//! Paints one scene: its ruling, grounds, walls and lines.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::geometry::{self, Spot};
+use super::painter::{Brush, Painter, Plane};
+use super::palette;
+use crate::board::Direction;
+use crate::program::{Colour, Position};
+use crate::render::scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Point, Scene};
+
+const RULING_WIDTH: f32 = 0.025;
+const WALL_WIDTH: f32 = 0.075;
+const CAGE_INSET: f32 = 0.09;
+
+pub fn paint(scene: &Scene) -> Painter {
+    let mut board = Board {
+        scene,
+        painter: Painter::default(),
+        surfaces: FxHashMap::default(),
+        walls: FxHashSet::default(),
+    };
+    board.rule();
+    let items = || scene.items.iter().filter(|item| item.pen.medium != Medium::Text);
+    // Each sort needs to know what the sorts before it have left under it.
+    let rank = |item: &Item| match item.glyph {
+        Glyph::Fill(_) | Glyph::Highlight(_) => 0,
+        Glyph::Text { position: Position::Corner, .. } => 2,
+        Glyph::Text { .. } | Glyph::Candidates { .. } => 3,
+        _ => 1,
+    };
+    for sort in 0..4 {
+        items().filter(|item| rank(item) == sort).for_each(|item| board.add(item));
+    }
+    board.painter
+}
+
+pub struct Board<'a> {
+    pub scene: &'a Scene,
+    pub painter: Painter,
+    surfaces: FxHashMap<Point, Surface>,
+    walls: FxHashSet<Point>,
+}
+
+/// What there is to write on at a point.
+#[derive(Clone, Copy)]
+pub struct Surface {
+    pub colour: &'static str,
+    /// How wide a text may be, if a shape surrounds it.
+    pub room: Option<f32>,
+    pub has_corner: bool,
+}
+
+impl Board<'_> {
+    pub fn spot(&self, point: Point) -> Spot {
+        Spot::of(point, self.scene.lattice)
+    }
+
+    pub fn surface(&mut self, point: Point) -> &mut Surface {
+        let paper = Surface { colour: palette::PAPER, room: None, has_corner: false };
+        self.surfaces.entry(point).or_insert(paper)
+    }
+
+    /// The pen's colour, or white where that wouldn't show.
+    pub fn colour_at(&mut self, point: Point, pen: Pen) -> &'static str {
+        let is_plain = matches!(pen.colour, None | Some(Colour::Black));
+        if is_plain && palette::is_dark(self.surface(point).colour) { palette::PAPER } else { palette::strong(pen) }
+    }
+
+    fn edge(&self, edge: Point) -> [Spot; 2] {
+        let way = if edge.y & 1 == 0 { Direction::RIGHT } else { Direction::DOWN };
+        [-1, 1].map(|end| self.spot(edge.toward(way, end)))
+    }
+
+    fn rule(&mut self) {
+        let (scene, lattice) = (self.scene, self.scene.lattice);
+        let thin = Brush::stroke(palette::RULING, RULING_WIDTH).square();
+        for cell in scene.cells() {
+            self.painter.reserve(self.spot(cell), 0.5, 0.5);
+            match lattice {
+                Lattice::Lines | Lattice::Dashes => {
+                    for way in [Direction::RIGHT, Direction::DOWN] {
+                        if scene.has_cell(cell.toward(way, 2)) {
+                            let brush = thin.dashed(lattice == Lattice::Dashes);
+                            self.painter.line(Plane::Ruling, brush, &self.edge(cell.toward(way, 1)));
+                        }
+                    }
+                }
+                Lattice::Hexagons => {
+                    let brush = Brush::stroke(palette::QUIET, 1.5 * RULING_WIDTH);
+                    self.painter.polygon(Plane::Ruling, brush, &geometry::cell_shape(cell, lattice));
+                }
+                Lattice::Dots | Lattice::Blank => {}
+            }
+        }
+        if lattice == Lattice::Dots {
+            let corners = |cell: Point| [(-1, -1), (-1, 1), (1, -1), (1, 1)].map(|(y, x)| Point { y: cell.y + y, x: cell.x + x });
+            for vertex in scene.cells().flat_map(corners).collect::<BTreeSet<_>>() {
+                self.painter.circle(Plane::Symbols, Brush::fill(palette::INK), self.spot(vertex), 0.06);
+            }
+        }
+        if matches!(lattice, Lattice::Lines | Lattice::Dashes) {
+            scene.frame().for_each(|edge| self.wall(edge, Pen::default()));
+        }
+    }
+
+    fn wall(&mut self, edge: Point, pen: Pen) {
+        // The setter's walls and the frame keep their look when an answer's walls run along them.
+        if self.walls.insert(edge) || pen.colour.is_some() {
+            let width = WALL_WIDTH * if pen.style.thick { 1.6 } else { 1.0 };
+            let brush = Brush::stroke(palette::strong(pen), width).square().dashed(pen.style.dashed);
+            let plane = if pen.ink == Ink::Given { Plane::Walls } else { Plane::Outlines };
+            self.painter.line(plane, brush, &self.edge(edge));
+        }
+    }
+
+    fn add(&mut self, &Item { ref glyph, pen }: &Item) {
+        let lattice = self.scene.lattice;
+        match *glyph {
+            Glyph::Text { at, position, ref words } => self.text(at, position, words, pen),
+            Glyph::Candidates { cell, ref words } => self.candidates(cell, words, pen),
+            Glyph::Symbol { symbol, at, position, toward } => self.symbol(symbol, at, position, toward, pen),
+            Glyph::Line { ref through, headed } => self.line(through, headed, pen),
+            Glyph::Wall(edge) => self.wall(edge, pen),
+            Glyph::Highlight(point) => self.highlight(point, pen),
+            Glyph::Fill(cell) => {
+                let colour = palette::ground(pen);
+                self.surface(cell).colour = colour;
+                self.painter.polygon(Plane::Ground, Brush::fill(colour), &geometry::cell_shape(cell, lattice));
+            }
+            Glyph::Half { cell, corner } => {
+                let (centre, way) = (self.spot(cell), Spot::from(corner) * 0.5);
+                let corners = [centre - way.turned(), centre + way, centre + way.turned()];
+                self.painter.polygon(Plane::Ground, Brush::fill(palette::ground(pen)), &corners);
+            }
+            Glyph::Diagonal { cell, rising } => {
+                let (centre, way) = (self.spot(cell), Spot { x: 0.5, y: if rising { -0.5 } else { 0.5 } });
+                let is_bold = pen.ink == Ink::Found || pen.style.thick;
+                let (plane, width) = if is_bold { (Plane::Lines, 0.09) } else { (Plane::Ruling, 0.03) };
+                let brush = Brush::stroke(self.colour_at(cell, pen), width).dashed(pen.style.dashed);
+                self.painter.line(plane, brush, &[centre - way, centre + way]);
+            }
+            Glyph::Outline(ref cells) => {
+                let width = if pen.style.thick { 0.07 } else { 0.028 };
+                let brush = Brush::stroke(palette::strong(pen), width).dashed(pen.style.dashed);
+                for line in geometry::outlines(cells, CAGE_INSET, lattice) {
+                    self.painter.polygon(Plane::Outlines, brush, &line);
+                }
+            }
+        }
+    }
+
+    /// Lies over the ground, whatever that is, and under all else.
+    fn highlight(&mut self, point: Point, pen: Pen) {
+        let (colour, centre) = (palette::ground(pen), self.spot(point));
+        if point.is_vertex() {
+            self.painter.circle(Plane::Highlight, Brush::fill(colour), centre, 0.3);
+        } else if !point.is_centre() {
+            self.painter.circle(Plane::Highlight, Brush::fill(colour), centre, 0.27);
+        } else if self.surface(point).colour == palette::PAPER {
+            self.surface(point).colour = colour;
+            self.painter.polygon(Plane::Highlight, Brush::fill(colour), &geometry::cell_shape(point, self.scene.lattice));
+        } else {
+            self.painter.polygon(Plane::Highlight, Brush::stroke(colour, 0.12), &geometry::rectangle(centre, 0.42, 0.42));
+        }
+    }
+
+    fn line(&mut self, through: &[Point], headed: bool, pen: Pen) {
+        let mut spots: Vec<_> = through.iter().map(|&point| self.spot(point)).collect();
+        // A mark's line lies under the digits, so it is wide and pale, or else thin and grey.
+        let pale = Pen { colour: pen.colour.or(Some(Colour::Grey)), ..pen };
+        let (plane, mut brush) = match (pen.ink, pen.style.thick, pen.style.small || headed) {
+            (Ink::Given, true, _) => (Plane::Underlay, Brush::stroke(palette::ground(pale), 0.3)),
+            (Ink::Given, false, true) => (Plane::Outlines, Brush::stroke(palette::strong(pale), 0.04)),
+            (Ink::Given, ..) if pen.colour == Some(Colour::Black) => (Plane::Lines, Brush::stroke(palette::INK, 0.1)),
+            (Ink::Given, ..) => (Plane::Underlay, Brush::stroke(palette::ground(pale), 0.16)),
+            (_, true, _) => (Plane::Underlay, Brush::stroke(palette::ground(pen), 0.64)),
+            (_, false, thin) => (Plane::Lines, Brush::stroke(palette::strong(pen), if thin { 0.06 } else { 0.11 })),
+        };
+        if pen.style.double {
+            brush.width = brush.width.min(0.06);
+            for ends in spots.windows(2) {
+                let aside = (ends[1] - ends[0]).unit().turned() * 0.1;
+                self.painter.line(plane, brush, &[ends[0] + aside, ends[1] + aside]);
+                self.painter.line(plane, brush, &[ends[0] - aside, ends[1] - aside]);
+            }
+            return;
+        }
+        if let (true, [.., before, tip]) = (headed, &mut spots[..]) {
+            let way = (*tip - *before).unit();
+            *tip = *tip + way * 0.12;
+            self.arrow_head(plane, brush, *tip, way, 0.19);
+        }
+        self.painter.line(plane, brush.dashed(pen.style.dashed), &spots);
+    }
+
+    pub fn arrow_head(&mut self, plane: Plane, brush: Brush, tip: Spot, way: Spot, length: f32) {
+        let (back, aside) = (tip - way * length, way.turned() * length * 0.8);
+        self.painter.line(plane, brush, &[back + aside, tip, back - aside]);
+    }
+}

@@ -1,0 +1,42 @@
+//! Works out the expressions of a drawing.
+
+use crate::board::{Solution, Value};
+use crate::budget::Budget;
+use crate::eval::{Evaluator, Fault};
+use crate::program::{Expression, SymbolId};
+use crate::puzzle::Puzzle;
+use crate::source::Failure;
+
+pub struct Reader<'a> {
+    pub puzzle: &'a Puzzle,
+    /// Whether there is a solution or a position to read.
+    pub knows_unknowns: bool,
+    evaluator: Evaluator<'a>,
+    budget: Budget,
+}
+
+impl<'a> Reader<'a> {
+    pub fn of_board(puzzle: &'a Puzzle, budget: &Budget) -> Reader<'a> {
+        let evaluator = Evaluator::new(&puzzle.program, &puzzle.board, budget);
+        Reader { puzzle, knows_unknowns: false, evaluator, budget: budget.clone() }
+    }
+
+    pub fn with_solution(self, solution: &'a Solution) -> Reader<'a> {
+        Reader { evaluator: self.evaluator.with_solution(solution), knows_unknowns: true, ..self }
+    }
+
+    pub fn with_position(self, owners: &[SymbolId], mover: SymbolId) -> Reader<'a> {
+        let evaluator = self.evaluator.with_position(owners.to_vec(), mover);
+        Reader { evaluator, knows_unknowns: true, ..self }
+    }
+
+    /// Gives nothing for what is undefined, which is simply not drawn.
+    pub fn value(&self, expression: &Expression, locals: &[Value]) -> Result<Option<Value>, Failure> {
+        self.budget.check()?;
+        match self.evaluator.evaluate(expression, locals) {
+            Ok(Value::Absent) | Err(Fault::Undefined(_)) => Ok(None),
+            Ok(value) => Ok(Some(value)),
+            Err(Fault::Fatal(failure)) => Err(failure),
+        }
+    }
+}
