@@ -43,7 +43,12 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
 }
 
 impl Task for Arguments {
-    fn puzzle(&self, session: &mut Session, puzzle: &Puzzle, budget: &Budget) -> Result<Status, Failure> {
+    fn puzzle(
+        &self,
+        session: &mut Session,
+        puzzle: &Puzzle,
+        budget: &Budget,
+    ) -> Result<Status, Failure> {
         if puzzle.program.game.is_some() {
             let refusal = Diagnostic::new("a game has no solutions to count");
             return Err(refusal.hint("`puz solve` says who wins").into());
@@ -132,7 +137,9 @@ impl Listing<'_> {
         };
         match session.format {
             Format::Json => {
-                session.json(&serde_json::json!({"solution": json::solution(puzzle, solution, budget)?}));
+                session.json(
+                    &serde_json::json!({"solution": json::solution(puzzle, solution, budget)?}),
+                );
             }
             Format::Line | Format::Rows => {
                 let mut text = String::new();

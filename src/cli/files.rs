@@ -84,12 +84,16 @@ pub fn replace(path: &Path, mut content: impl Read) -> io::Result<()> {
 
 /// Writes a new file, whole or not at all, and never over another.
 pub fn create(path: &Path, content: impl Read) -> io::Result<()> {
-    written_beside(path, content)?.persist_noclobber(path).map(drop).map_err(|failure| failure.error)
+    written_beside(path, content)?
+        .persist_noclobber(path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }
 
 fn written_beside(path: &Path, mut content: impl Read) -> io::Result<tempfile::NamedTempFile> {
     // Unlike the default, this gives the permissions that any new file would have.
-    let mut new = tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
+    let mut new =
+        tempfile::Builder::new().make_in(folder_of(path), |path| File::create_new(path))?;
     io::copy(&mut content, new.as_file_mut())?;
     new.flush()?;
     new.as_file().sync_all()?;

@@ -16,7 +16,12 @@ const HEAD_BYTES: usize = 16 << 10;
 
 /// What a subcommand does with its inputs.
 pub trait Task: Sync {
-    fn puzzle(&self, session: &mut Session, puzzle: &Puzzle, budget: &Budget) -> Result<Status, Failure>;
+    fn puzzle(
+        &self,
+        session: &mut Session,
+        puzzle: &Puzzle,
+        budget: &Budget,
+    ) -> Result<Status, Failure>;
 
     /// Has `.puz` text before it is loaded.
     fn text(&self, session: &mut Session, name: &str, text: String, budget: &Budget) {
@@ -92,7 +97,12 @@ impl Session {
     ) {
         struct Simple<F>(F);
         impl<F: Fn(&mut Session, &Puzzle, &Budget) -> Result<Status, Failure> + Sync> Task for Simple<F> {
-            fn puzzle(&self, session: &mut Session, puzzle: &Puzzle, budget: &Budget) -> Result<Status, Failure> {
+            fn puzzle(
+                &self,
+                session: &mut Session,
+                puzzle: &Puzzle,
+                budget: &Budget,
+            ) -> Result<Status, Failure> {
                 self.0(session, puzzle, budget)
             }
         }
@@ -148,7 +158,8 @@ impl Session {
     pub fn spares(&mut self, inputs: &[PathBuf]) -> bool {
         let output = self.flags.output.as_ref().filter(|output| output.is_file());
         let Some(Ok(output)) = output.map(|output| output.canonicalize()) else { return true };
-        let clash = inputs.iter().find(|input| input.canonicalize().is_ok_and(|real| real == output));
+        let clash =
+            inputs.iter().find(|input| input.canonicalize().is_ok_and(|real| real == output));
         if let Some(input) = clash {
             let message = format!("the results would replace the input {}", input.display());
             self.refuse(Diagnostic::new(message).hint("give `-o` another file"));
@@ -205,7 +216,12 @@ pub fn load_and_run(
     }
 }
 
-fn give_up(task: &(impl Task + ?Sized), session: &mut Session, sources: &Sources, failure: Failure) {
+fn give_up(
+    task: &(impl Task + ?Sized),
+    session: &mut Session,
+    sources: &Sources,
+    failure: Failure,
+) {
     match failure {
         Failure::Stopped(stop) => task.stopped(session, stop),
         invalid => session.fail(sources, invalid),

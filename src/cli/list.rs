@@ -33,7 +33,13 @@ const BATCHES_AHEAD: usize = 256;
 const LARGEST_SIZE: usize = 64;
 
 /// `position` counts the puzzles of all inputs, which the shards share out.
-pub fn run(session: &mut Session, opened: Opened, shard: Shard, position: &mut usize, task: &dyn Task) {
+pub fn run(
+    session: &mut Session,
+    opened: Opened,
+    shard: Shard,
+    position: &mut usize,
+    task: &dyn Task,
+) {
     let Opened { name, text, .. } = opened;
     let mut source = Source {
         reader: Reader::new(text),
@@ -117,7 +123,8 @@ impl<R: BufRead> Source<'_, R> {
 
 /// Keeps the buffers of `copy`, as a derived `clone_from` would not.
 fn copy(grid: &Grid, copy: &mut Grid) {
-    let (mut cells, mut candidates) = (std::mem::take(&mut copy.cells), std::mem::take(&mut copy.candidates));
+    let (mut cells, mut candidates) =
+        (std::mem::take(&mut copy.cells), std::mem::take(&mut copy.candidates));
     cells.clone_from(&grid.cells);
     candidates.clone_from(&grid.candidates);
     *copy = Grid { cells, candidates, ..*grid };
@@ -143,7 +150,12 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl List<'_> {
-    fn stream(&self, session: &mut Session, source: &mut Source<impl BufRead + Send>, first: Batch) {
+    fn stream(
+        &self,
+        session: &mut Session,
+        source: &mut Source<impl BufRead + Send>,
+        first: Batch,
+    ) {
         let (threads, progress) = (session.budget().threads, session.budget());
         let model = session.fork(threads);
         let source = Mutex::new(source);
@@ -191,7 +203,12 @@ impl List<'_> {
         });
     }
 
-    fn answer<'s>(&'s self, session: &mut Session, batch: &Batch, solvers: &mut Vec<(usize, LineSolver<'s>)>) {
+    fn answer<'s>(
+        &'s self,
+        session: &mut Session,
+        batch: &Batch,
+        solvers: &mut Vec<(usize, LineSolver<'s>)>,
+    ) {
         let mut budget = session.budget();
         for entry in &batch.entries[..batch.length] {
             if session.is_halted() {
@@ -214,7 +231,11 @@ impl List<'_> {
                 }
                 Entry::Bad(BadLine { line, text, diagnostic }) => {
                     let sources = input::lone_source(self.name, text.clone());
-                    session.reject(&sources, std::slice::from_ref(diagnostic), line.saturating_sub(1));
+                    session.reject(
+                        &sources,
+                        std::slice::from_ref(diagnostic),
+                        line.saturating_sub(1),
+                    );
                 }
                 Entry::Unreadable(diagnostic) => session.refuse(diagnostic.clone()),
             }
@@ -243,6 +264,7 @@ impl List<'_> {
 fn template(session: &Session, grid: &Grid) -> Option<Template> {
     let blank = Grid { cells: vec![0; grid.cells.len()], ..grid.clone() };
     let budget = session.budget();
-    let puzzle = Puzzle::load("", blank.to_puz(), &*session.disk, &session.flags.sets, &budget).ok()?;
+    let puzzle =
+        Puzzle::load("", blank.to_puz(), &*session.disk, &session.flags.sets, &budget).ok()?;
     Template::new(&puzzle, &session.flags.solve_options(), &budget).ok()?
 }

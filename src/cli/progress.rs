@@ -40,7 +40,10 @@ impl Progress {
                 shown.tick();
             }
         };
-        Progress { bar, ticker: thread::Builder::new().spawn(tick).ok().map(|ticker| (sender, ticker)) }
+        Progress {
+            bar,
+            ticker: thread::Builder::new().spawn(tick).ok().map(|ticker| (sender, ticker)),
+        }
     }
 
     /// Takes the spinner, if there is one, off the screen while something else is printed.

@@ -30,7 +30,8 @@ pub fn render(
     lines_before: usize,
     style: TextStyle,
 ) -> String {
-    let characters = if style.unicode { ThemeCharacters::unicode() } else { ThemeCharacters::ascii() };
+    let characters =
+        if style.unicode { ThemeCharacters::unicode() } else { ThemeCharacters::ascii() };
     let characters = ThemeCharacters {
         error: "error:".into(),
         warning: "warning:".into(),
@@ -164,7 +165,11 @@ impl Excerpt {
             labels: Vec::new(),
         };
         for (number, line) in whole.split('\n').enumerate().take(last + 1).skip(first) {
-            if let Some(near) = places.iter().filter(|place| place.0.abs_diff(number) <= 1).min_by_key(|place| place.0.abs_diff(number)) {
+            if let Some(near) = places
+                .iter()
+                .filter(|place| place.0.abs_diff(number) <= 1)
+                .min_by_key(|place| place.0.abs_diff(number))
+            {
                 let offsets = excerpt.add_line(line, near.1);
                 for (index, (_, column, length, label)) in
                     places.iter().enumerate().filter(|(_, place)| place.0 == number)
@@ -185,7 +190,8 @@ impl Excerpt {
     /// Adds as much of a line as fits around a column. Gives the offset in the excerpt of each of
     /// its columns.
     fn add_line(&mut self, line: &str, column: usize) -> impl Fn(usize) -> usize + use<> {
-        let skipped = if column < LINE_CHARACTERS * 3 / 4 { 0 } else { column - LINE_CHARACTERS / 2 };
+        let skipped =
+            if column < LINE_CHARACTERS * 3 / 4 { 0 } else { column - LINE_CHARACTERS / 2 };
         let mut characters = line.trim_end_matches('\r').chars().skip(skipped).peekable();
         if skipped > 0 && characters.peek().is_some() {
             self.text += "...";

@@ -242,7 +242,9 @@ impl Session {
 
     /// Leaves a blank line after the puzzle before, in the formats that have one there.
     pub fn begin_puzzle(&mut self) {
-        if matches!(self.format, Format::Text | Format::Rows) && std::mem::replace(&mut self.begun, true) {
+        if matches!(self.format, Format::Text | Format::Rows)
+            && std::mem::replace(&mut self.begun, true)
+        {
             self.write("\n");
         }
     }
@@ -250,9 +252,9 @@ impl Session {
     /// How `line` or `rows` lays out this puzzle's cells.
     pub fn layout(&self, puzzle: &Puzzle) -> bare::Layout {
         match self.format {
-            Format::Rows => {
-                bare::Layout::Rows { spaced: self.spaced.unwrap_or_else(|| bare::is_spaced(puzzle)) }
-            }
+            Format::Rows => bare::Layout::Rows {
+                spaced: self.spaced.unwrap_or_else(|| bare::is_spaced(puzzle)),
+            },
             _ => bare::Layout::Line,
         }
     }
@@ -315,13 +317,20 @@ impl Session {
         } else if !text.is_empty() {
             self.flush();
             // There is nowhere left to report a failure of standard error.
-            let _ = Progress::aside(self.progress.as_ref(), || io::stderr().write_all(text.as_bytes()));
+            let _ =
+                Progress::aside(self.progress.as_ref(), || io::stderr().write_all(text.as_bytes()));
         }
     }
 
     /// Shows diagnostics on standard error, whatever the format. A source's text may begin at a
     /// later line of its file.
-    pub fn diagnose(&mut self, kind: report::Kind, sources: &Sources, diagnostics: &[Diagnostic], lines_before: usize) {
+    pub fn diagnose(
+        &mut self,
+        kind: report::Kind,
+        sources: &Sources,
+        diagnostics: &[Diagnostic],
+        lines_before: usize,
+    ) {
         let style = TextStyle { colour: self.flags.colours(&io::stderr()), ..self.style };
         self.tell(&report::render(kind, sources, diagnostics, lines_before, style));
     }

@@ -35,7 +35,12 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
 }
 
 impl Task for Arguments {
-    fn puzzle(&self, session: &mut Session, puzzle: &Puzzle, budget: &Budget) -> Result<Status, Failure> {
+    fn puzzle(
+        &self,
+        session: &mut Session,
+        puzzle: &Puzzle,
+        budget: &Budget,
+    ) -> Result<Status, Failure> {
         let started = Instant::now();
         let solved = solve::solve(puzzle, &session.flags.solve_options(), budget)?;
         session.stats(&solved.stats, started);
@@ -49,7 +54,9 @@ impl Task for Arguments {
                     bare::solution(puzzle, solution, layout, budget, &mut text)?;
                 }
                 session.begin_puzzle();
-                session.print(text + bare::ending(solved.status, !solved.solutions.is_empty(), layout));
+                session.print(
+                    text + bare::ending(solved.status, !solved.solutions.is_empty(), layout),
+                );
             }
             _ => {
                 let mut sheet = Sheet::of_solved(puzzle, &solved, budget)?;

@@ -31,9 +31,11 @@ pub fn solution(
     let mut tables = Vec::new();
     for layer in answer::layers(puzzle, solution, budget)? {
         match layer.kind {
-            Some(kind) => tables.extend(answer::tables(puzzle, kind).into_iter().map(|(_, rows)| {
-                join(&rows, layout, |place| token(puzzle, &layer, place))
-            })),
+            Some(kind) => tables.extend(
+                answer::tables(puzzle, kind)
+                    .into_iter()
+                    .map(|(_, rows)| join(&rows, layout, |place| token(puzzle, &layer, place))),
+            ),
             None => tables.extend(layer.values.iter().map(|value| entry(puzzle, value))),
         }
     }
@@ -45,7 +47,10 @@ pub fn solution(
 /// The clues on cells, as they were typed.
 pub fn clues(puzzle: &Puzzle, layout: Layout) -> String {
     let token = |cell| puzzle.board.clues.get(&cell).map(|clue| puzzle.clue_text(clue));
-    answer::tables(puzzle, PlaceKind::Cell).iter().map(|(_, rows)| join(rows, layout, token)).collect()
+    answer::tables(puzzle, PlaceKind::Cell)
+        .iter()
+        .map(|(_, rows)| join(rows, layout, token))
+        .collect()
 }
 
 fn token(puzzle: &Puzzle, layer: &AnswerLayer, place: Place) -> Option<String> {
@@ -66,7 +71,8 @@ fn entry(puzzle: &Puzzle, value: &Value) -> String {
 }
 
 fn join(rows: &[Vec<Place>], layout: Layout, token: impl Fn(Place) -> Option<String>) -> String {
-    let row = |row: &Vec<Place>| row.iter().map(|&place| token(place).unwrap_or(".".into())).collect();
+    let row =
+        |row: &Vec<Place>| row.iter().map(|&place| token(place).unwrap_or(".".into())).collect();
     let rows: Vec<Vec<String>> = rows.iter().map(row).collect();
     let wide = rows.iter().flatten().any(|token| token.chars().count() != 1);
     let (gap, row_gap) = gaps(layout, wide);

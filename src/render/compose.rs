@@ -10,8 +10,8 @@ use super::words::{is_mark_value, mark_words, spell, value_words};
 use crate::board::{Clue, Mark, Part, Place, Solution, Value};
 use crate::budget::Budget;
 use crate::program::{
-    Colour, FieldContent, Figure, Form, MarkParameter, PatternPart, PlaceKind, Position, RegionSetting, Style,
-    Subject, SymbolId,
+    Colour, FieldContent, Figure, Form, MarkParameter, PatternPart, PlaceKind, Position,
+    RegionSetting, Style, Subject, SymbolId,
 };
 use crate::puzzle::Puzzle;
 use crate::source::Failure;
@@ -23,12 +23,20 @@ impl Scene {
     }
 
     /// The solution may be partial, with `Value::Absent` where a place is still open.
-    pub fn of_solution(puzzle: &Puzzle, solution: &Solution, budget: &Budget) -> Result<Scene, Failure> {
+    pub fn of_solution(
+        puzzle: &Puzzle,
+        solution: &Solution,
+        budget: &Budget,
+    ) -> Result<Scene, Failure> {
         Scene::of_layers(puzzle, solution, budget, |_| true)
     }
 
     /// The pieces in their places with the clues that they carry, and nothing else that was found.
-    pub fn of_assembly(puzzle: &Puzzle, solution: &Solution, budget: &Budget) -> Result<Scene, Failure> {
+    pub fn of_assembly(
+        puzzle: &Puzzle,
+        solution: &Solution,
+        budget: &Budget,
+    ) -> Result<Scene, Failure> {
         Scene::of_layers(puzzle, solution, budget, |layer| layer.parts.is_some())
     }
 
@@ -47,8 +55,14 @@ impl Scene {
     }
 
     /// A game's board. `owners` has the stone, or `nobody`, of each cell in reading order, holes too.
-    pub fn of_position(puzzle: &Puzzle, owners: &[SymbolId], mover: SymbolId, budget: &Budget) -> Result<Scene, Failure> {
-        let mut composer = Composer::new(Reader::of_board(puzzle, budget).with_position(owners, mover))?;
+    pub fn of_position(
+        puzzle: &Puzzle,
+        owners: &[SymbolId],
+        mover: SymbolId,
+        budget: &Budget,
+    ) -> Result<Scene, Failure> {
+        let mut composer =
+            Composer::new(Reader::of_board(puzzle, budget).with_position(owners, mover))?;
         composer.stones(owners);
         composer.finish()
     }
@@ -80,7 +94,9 @@ impl<'a> Composer<'a> {
             match (&figure.form, &figure.at) {
                 (Form::Hexagons, _) => composer.scene.lattice = Lattice::Hexagons,
                 (Form::Nothing, _) => composer.scene.lattice = Lattice::Blank,
-                (Form::Line, None) if figure.style.dashed => composer.scene.lattice = Lattice::Dashes,
+                (Form::Line, None) if figure.style.dashed => {
+                    composer.scene.lattice = Lattice::Dashes
+                }
                 (Form::Line, None) => composer.scene.lattice = Lattice::Lines,
                 _ => composer.draw(&[figure], &[], &Value::Absent, Pen::default())?,
             }
@@ -109,7 +125,8 @@ impl<'a> Composer<'a> {
 
     /// What the files say of a subject's look, if anything.
     fn figures(&self, subject: Subject) -> Option<Vec<&'a Figure>> {
-        let mut drawings = self.puzzle.program.drawings.iter().filter(|drawing| drawing.subject == subject);
+        let mut drawings =
+            self.puzzle.program.drawings.iter().filter(|drawing| drawing.subject == subject);
         match subject {
             Subject::Board | Subject::Mark(_) => {
                 let figures: Vec<_> = drawings.flat_map(|drawing| &drawing.figures).collect();
@@ -119,7 +136,13 @@ impl<'a> Composer<'a> {
         }
     }
 
-    fn draw(&mut self, figures: &[&Figure], locals: &[Value], own: &Value, pen: Pen) -> Result<(), Failure> {
+    fn draw(
+        &mut self,
+        figures: &[&Figure],
+        locals: &[Value],
+        own: &Value,
+        pen: Pen,
+    ) -> Result<(), Failure> {
         figure::draw(&self.reader, &mut self.scene, figures, &Subjected { locals, own, pen })
     }
 
@@ -138,7 +161,8 @@ impl<'a> Composer<'a> {
             for (index, part) in parts.iter().enumerate() {
                 match &figures {
                     Some(figures) => {
-                        let pen = Pen { ink: Ink::Tint(part.piece.unwrap_or(index)), ..Pen::default() };
+                        let pen =
+                            Pen { ink: Ink::Tint(part.piece.unwrap_or(index)), ..Pen::default() };
                         self.draw_at(figures, Value::List(part.cells.clone()), pen)?;
                     }
                     None => self.plain_part(layer.subject, part, index, alone),
@@ -150,7 +174,11 @@ impl<'a> Composer<'a> {
             return Ok(());
         }
         if let (None, None, Some(value)) = (layer.kind, &figures, layer.values.first()) {
-            self.scene.footnotes.push(format!("{} = {}", layer.name, spell(self.puzzle, value, &[])));
+            self.scene.footnotes.push(format!(
+                "{} = {}",
+                layer.name,
+                spell(self.puzzle, value, &[])
+            ));
         }
         for (place, value) in layer.entries() {
             match &figures {
@@ -166,7 +194,10 @@ impl<'a> Composer<'a> {
         let regions = self.puzzle.program.settings.regions.as_ref().map(|setting| &setting.value);
         let are_regions = matches!(regions, Some(RegionSetting::Tiling(layer)) if subject == Subject::Layer(*layer));
         let Some(piece) = part.piece else {
-            return self.walls(part.cells.places(), if are_regions { Pen::default() } else { Pen::found() });
+            return self.walls(
+                part.cells.places(),
+                if are_regions { Pen::default() } else { Pen::found() },
+            );
         };
         self.walls(part.cells.places(), Pen::default());
         // Copies of a single piece are told apart by colour too.
@@ -197,7 +228,11 @@ impl<'a> Composer<'a> {
             }
             (Value::Truth(_), None) => {
                 let style = Style { small: true, ..Style::default() };
-                self.symbol(Symbol::Circle, place.into(), Pen { style, ..pen.coloured(Colour::Black) });
+                self.symbol(
+                    Symbol::Circle,
+                    place.into(),
+                    Pen { style, ..pen.coloured(Colour::Black) },
+                );
             }
             _ => self.scene.write(place, value_words(self.puzzle, value), pen),
         }
@@ -218,7 +253,10 @@ impl<'a> Composer<'a> {
             self.scene.add(text, Pen::default().only_in(medium));
         };
         let parts = &self.puzzle.program.clue_patterns[clue.pattern].parts;
-        if !parts.iter().any(|part| matches!(part, PatternPart::Field { holds: FieldContent::Arrow, .. })) {
+        if !parts
+            .iter()
+            .any(|part| matches!(part, PatternPart::Field { holds: FieldContent::Arrow, .. }))
+        {
             return write(token, Medium::Any);
         }
         write(token, Medium::Text);
@@ -250,8 +288,11 @@ impl<'a> Composer<'a> {
         // A look that no file chose says nothing of the mark's kind, so the mark is spelt out too.
         self.scene.footnotes.push(mark_words(self.puzzle, mark));
         let pen = Pen { mark: None, ..pen }.only_in(Medium::Picture);
-        let given = |(parameter, value): &(&MarkParameter, &Value)| is_mark_value(parameter.takes) && **value != Value::Absent;
-        let words: Vec<_> = arguments().filter(given).map(|(_, value)| spell(self.puzzle, value, &[])).collect();
+        let given = |(parameter, value): &(&MarkParameter, &Value)| {
+            is_mark_value(parameter.takes) && **value != Value::Absent
+        };
+        let words: Vec<_> =
+            arguments().filter(given).map(|(_, value)| spell(self.puzzle, value, &[])).collect();
         for (index, group) in figure::groups(&own).into_iter().enumerate() {
             let mut cells: Vec<Point> = group.into_iter().map(Point::from).collect();
             cells.sort_unstable();
@@ -273,7 +314,9 @@ impl<'a> Composer<'a> {
         let nobody = puzzle.program.game.as_ref().map(|game| game.nobody);
         let figures = self.figures(Subject::Board).unwrap_or_default();
         let drawn_by_rules = figures.iter().any(|figure| figure::reads_unknowns(figure));
-        for (index, &owner) in owners.iter().enumerate().filter(|(_, owner)| Some(**owner) != nobody) {
+        for (index, &owner) in
+            owners.iter().enumerate().filter(|(_, owner)| Some(**owner) != nobody)
+        {
             let cell = Place::cell(index / width, index % width);
             let name = &puzzle.program.symbols[owner.index()];
             self.scene.write(cell, name, Pen::default().only_in(Medium::Text));
@@ -295,11 +338,16 @@ fn settle_texts(items: &mut Vec<Item>) {
         Glyph::Text { at, position: Position::Centre, .. } if item.pen.ink == ink => Some(*at),
         _ => None,
     };
-    let found = items.iter().enumerate().filter_map(|(index, item)| Some((centred(item, Ink::Found)?, index)));
+    let found = items
+        .iter()
+        .enumerate()
+        .filter_map(|(index, item)| Some((centred(item, Ink::Found)?, index)));
     let found: FxHashMap<Point, usize> = found.collect();
     let mut repeats = FxHashSet::default();
     for index in 0..items.len() {
-        let Some(&other) = centred(&items[index], Ink::Given).and_then(|at| found.get(&at)) else { continue };
+        let Some(&other) = centred(&items[index], Ink::Given).and_then(|at| found.get(&at)) else {
+            continue;
+        };
         let media = [index, other].map(|index| items[index].pen.medium);
         if media[0] != media[1] && !media.contains(&Medium::Any) {
             continue;

@@ -21,7 +21,12 @@ pub fn reads_unknowns(figure: &Figure) -> bool {
     others.into_iter().flatten().chain(value).any(|expression| expression.reads_unknowns)
 }
 
-pub fn draw(reader: &Reader, scene: &mut Scene, figures: &[&Figure], subject: &Subjected) -> Result<(), Failure> {
+pub fn draw(
+    reader: &Reader,
+    scene: &mut Scene,
+    figures: &[&Figure],
+    subject: &Subjected,
+) -> Result<(), Failure> {
     let start = scene.items.len();
     for figure in figures {
         if reads_unknowns(figure) && !reader.knows_unknowns {
@@ -46,7 +51,12 @@ pub fn draw(reader: &Reader, scene: &mut Scene, figures: &[&Figure], subject: &S
 }
 
 /// Draws nothing where something that the figure needs is undefined.
-fn draw_one(reader: &Reader, scene: &mut Scene, figure: &Figure, subject: &Subjected) -> Result<(), Failure> {
+fn draw_one(
+    reader: &Reader,
+    scene: &mut Scene,
+    figure: &Figure,
+    subject: &Subjected,
+) -> Result<(), Failure> {
     let puzzle = reader.puzzle;
     let read = |expression: Option<&Expression>, default: Value| match expression {
         Some(expression) => reader.value(expression, subject.locals),
@@ -140,7 +150,8 @@ impl Look<'_> {
             }
             Form::Fill => cells.map(Glyph::Fill).collect(),
             Form::Diagonal => {
-                let rising = self.toward.is_some_and(|way| way.down.signum() * way.right.signum() < 0);
+                let rising =
+                    self.toward.is_some_and(|way| way.down.signum() * way.right.signum() < 0);
                 cells.map(|cell| Glyph::Diagonal { cell, rising }).collect()
             }
             Form::Triangle => match self.corner() {
@@ -153,14 +164,17 @@ impl Look<'_> {
             Form::Star => symbols(Symbol::Star, self.toward),
             Form::Cross => symbols(Symbol::Cross, self.toward),
             Form::Arrow => match (self.toward, &points[..]) {
-                (None, &[from, to]) if self.small => {
-                    symbols(Symbol::Arrow, Some(Direction { down: to.y - from.y, right: to.x - from.x }))
-                }
+                (None, &[from, to]) if self.small => symbols(
+                    Symbol::Arrow,
+                    Some(Direction { down: to.y - from.y, right: to.x - from.x }),
+                ),
                 (None, [_, _, ..]) => vec![Glyph::Line { through: points, headed: true }],
                 (toward, _) => symbols(Symbol::Arrow, toward),
             },
             Form::Line => self.lines(places, points),
-            Form::Walls if places[0].kind == PlaceKind::Cell => border(&sorted).map(Glyph::Wall).collect(),
+            Form::Walls if places[0].kind == PlaceKind::Cell => {
+                border(&sorted).map(Glyph::Wall).collect()
+            }
             Form::Walls => {
                 let edges = places.iter().filter(|place| place.ends().is_some());
                 edges.map(|&edge| Glyph::Wall(edge.into())).collect()
@@ -175,8 +189,13 @@ impl Look<'_> {
             let ends = places.iter().filter_map(|place| place.ends());
             return ends.map(|ends| line(ends.map(Point::from).to_vec())).collect();
         }
-        match self.toward.map(|way| Direction { down: way.down.signum(), right: way.right.signum() }) {
-            Some(way) => points.into_iter().map(|point| line(vec![point, point.toward(way, 1)])).collect(),
+        match self
+            .toward
+            .map(|way| Direction { down: way.down.signum(), right: way.right.signum() })
+        {
+            Some(way) => {
+                points.into_iter().map(|point| line(vec![point, point.toward(way, 1)])).collect()
+            }
             None => vec![line(points)],
         }
     }

@@ -74,7 +74,9 @@ pub fn counted(counted: &Counted) -> Json {
 pub fn solution(puzzle: &Puzzle, solution: &Solution, budget: &Budget) -> Result<Json, Failure> {
     let entry = |layer: &AnswerLayer| {
         let content = match layer.kind {
-            Some(kind) => by_place(puzzle, kind, |place| layer.get(place).map(|found| value(puzzle, found))),
+            Some(kind) => {
+                by_place(puzzle, kind, |place| layer.get(place).map(|found| value(puzzle, found)))
+            }
             None => layer.values.first().map_or(Json::Null, |found| value(puzzle, found)),
         };
         (layer.name.to_string(), content)
@@ -84,11 +86,14 @@ pub fn solution(puzzle: &Puzzle, solution: &Solution, budget: &Budget) -> Result
 
 /// An entry for each place of a kind, laid out as a solution's layer is.
 pub fn by_place(puzzle: &Puzzle, kind: PlaceKind, entry: impl Fn(Place) -> Option<Json>) -> Json {
-    let row = |row: &Vec<Place>| row.iter().map(|&place| entry(place).unwrap_or_default()).collect();
+    let row =
+        |row: &Vec<Place>| row.iter().map(|&place| entry(place).unwrap_or_default()).collect();
     let mut tables = Map::new();
     for (name, rows) in answer::tables(puzzle, kind) {
         match kind {
-            PlaceKind::Cell | PlaceKind::Vertex => return rows.iter().map(row).collect::<Vec<Json>>().into(),
+            PlaceKind::Cell | PlaceKind::Vertex => {
+                return rows.iter().map(row).collect::<Vec<Json>>().into();
+            }
             PlaceKind::Side => tables.insert(name.into(), row(&rows.concat())),
             _ => tables.insert(name.into(), rows.iter().map(row).collect::<Vec<Json>>().into()),
         };
@@ -110,20 +115,27 @@ pub fn value(puzzle: &Puzzle, value: &Value) -> Json {
 pub fn board(puzzle: &Puzzle) -> Json {
     let (board, settings) = (&puzzle.board, &puzzle.program.settings);
     let mut reply = json!({"rows": board.height, "columns": board.width});
-    for (key, text) in [("title", &settings.title), ("author", &settings.author), ("source", &settings.source)] {
+    for (key, text) in
+        [("title", &settings.title), ("author", &settings.author), ("source", &settings.source)]
+    {
         if let Some(text) = text {
             reply[key] = json!(text);
         }
     }
     if !board.holes.is_empty() {
-        reply["cells"] = by_place(puzzle, PlaceKind::Cell, |cell| Some(json!(board.cell_index(cell).is_some())));
+        reply["cells"] =
+            by_place(puzzle, PlaceKind::Cell, |cell| Some(json!(board.cell_index(cell).is_some())));
     }
     if !board.region_of.is_empty() {
         let region = |cell| Some(json!(board.region_of[board.cell_index(cell)?]? + 1));
         reply["regions"] = by_place(puzzle, PlaceKind::Cell, region);
     }
     let token = |place| Some(json!(puzzle.clue_text(board.clues.get(&place)?)));
-    for (key, kind) in [("clues", PlaceKind::Cell), ("vertex_clues", PlaceKind::Vertex), ("side_clues", PlaceKind::Side)] {
+    for (key, kind) in [
+        ("clues", PlaceKind::Cell),
+        ("vertex_clues", PlaceKind::Vertex),
+        ("side_clues", PlaceKind::Side),
+    ] {
         if board.clues.keys().any(|place| place.kind == kind) {
             reply[key] = by_place(puzzle, kind, token);
         }

@@ -31,7 +31,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Gives nothing for what is undefined, which is simply not drawn.
-    pub fn value(&self, expression: &Expression, locals: &[Value]) -> Result<Option<Value>, Failure> {
+    pub fn value(
+        &self,
+        expression: &Expression,
+        locals: &[Value],
+    ) -> Result<Option<Value>, Failure> {
         self.budget.check()?;
         match self.evaluator.evaluate(expression, locals) {
             Ok(Value::Absent) | Err(Fault::Undefined(_)) => Ok(None),

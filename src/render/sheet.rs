@@ -76,7 +76,8 @@ fn differences(
     second: &Solution,
     budget: &Budget,
 ) -> Result<Vec<Place>, Failure> {
-    let (first, second) = (answer::layers(puzzle, first, budget)?, answer::layers(puzzle, second, budget)?);
+    let (first, second) =
+        (answer::layers(puzzle, first, budget)?, answer::layers(puzzle, second, budget)?);
     let mut places = Vec::new();
     for (one, other) in first.iter().zip(&second) {
         let differs = |&place: &Place| match one.parts {

@@ -35,7 +35,8 @@ pub fn value_words(puzzle: &Puzzle, value: &Value) -> String {
 pub(super) fn spell(puzzle: &Puzzle, value: &Value, alphabet: &[char]) -> String {
     match value {
         Value::Number(number) => {
-            let letter = usize::try_from(*number).ok().and_then(|k| alphabet.get(k.checked_sub(1)?));
+            let letter =
+                usize::try_from(*number).ok().and_then(|k| alphabet.get(k.checked_sub(1)?));
             letter.map_or_else(|| number.to_string(), char::to_string)
         }
         Value::Truth(holds) => if *holds { "yes" } else { "no" }.into(),

@@ -66,7 +66,11 @@ impl Board<'_> {
     /// The pen's colour, or white where that wouldn't show.
     pub fn colour_at(&mut self, point: Point, pen: Pen) -> &'static str {
         let is_plain = matches!(pen.colour, None | Some(Colour::Black));
-        if is_plain && palette::is_dark(self.surface(point).colour) { palette::PAPER } else { palette::strong(pen) }
+        if is_plain && palette::is_dark(self.surface(point).colour) {
+            palette::PAPER
+        } else {
+            palette::strong(pen)
+        }
     }
 
     fn edge(&self, edge: Point) -> [Spot; 2] {
@@ -84,21 +88,37 @@ impl Board<'_> {
                     for way in [Direction::RIGHT, Direction::DOWN] {
                         if scene.has_cell(cell.toward(way, 2)) {
                             let brush = thin.dashed(lattice == Lattice::Dashes);
-                            self.painter.line(Plane::Ruling, brush, &self.edge(cell.toward(way, 1)));
+                            self.painter.line(
+                                Plane::Ruling,
+                                brush,
+                                &self.edge(cell.toward(way, 1)),
+                            );
                         }
                     }
                 }
                 Lattice::Hexagons => {
                     let brush = Brush::stroke(palette::QUIET, 1.5 * RULING_WIDTH);
-                    self.painter.polygon(Plane::Ruling, brush, &geometry::cell_shape(cell, lattice));
+                    self.painter.polygon(
+                        Plane::Ruling,
+                        brush,
+                        &geometry::cell_shape(cell, lattice),
+                    );
                 }
                 Lattice::Dots | Lattice::Blank => {}
             }
         }
         if lattice == Lattice::Dots {
-            let corners = |cell: Point| [(-1, -1), (-1, 1), (1, -1), (1, 1)].map(|(y, x)| Point { y: cell.y + y, x: cell.x + x });
+            let corners = |cell: Point| {
+                [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+                    .map(|(y, x)| Point { y: cell.y + y, x: cell.x + x })
+            };
             for vertex in scene.cells().flat_map(corners).collect::<BTreeSet<_>>() {
-                self.painter.circle(Plane::Symbols, Brush::fill(palette::INK), self.spot(vertex), 0.06);
+                self.painter.circle(
+                    Plane::Symbols,
+                    Brush::fill(palette::INK),
+                    self.spot(vertex),
+                    0.06,
+                );
             }
         }
         if matches!(lattice, Lattice::Lines | Lattice::Dashes) {
@@ -110,7 +130,8 @@ impl Board<'_> {
         // The setter's walls and the frame keep their look when an answer's walls run along them.
         if self.walls.insert(edge) || pen.colour.is_some() {
             let width = WALL_WIDTH * if pen.style.thick { 1.6 } else { 1.0 };
-            let brush = Brush::stroke(palette::strong(pen), width).square().dashed(pen.style.dashed);
+            let brush =
+                Brush::stroke(palette::strong(pen), width).square().dashed(pen.style.dashed);
             let plane = if pen.ink == Ink::Given { Plane::Walls } else { Plane::Outlines };
             self.painter.line(plane, brush, &self.edge(edge));
         }
@@ -121,14 +142,20 @@ impl Board<'_> {
         match *glyph {
             Glyph::Text { at, position, ref words } => self.text(at, position, words, pen),
             Glyph::Candidates { cell, ref words } => self.candidates(cell, words, pen),
-            Glyph::Symbol { symbol, at, position, toward } => self.symbol(symbol, at, position, toward, pen),
+            Glyph::Symbol { symbol, at, position, toward } => {
+                self.symbol(symbol, at, position, toward, pen)
+            }
             Glyph::Line { ref through, headed } => self.line(through, headed, pen),
             Glyph::Wall(edge) => self.wall(edge, pen),
             Glyph::Highlight(point) => self.highlight(point, pen),
             Glyph::Fill(cell) => {
                 let colour = palette::ground(pen);
                 self.surface(cell).colour = colour;
-                self.painter.polygon(Plane::Ground, Brush::fill(colour), &geometry::cell_shape(cell, lattice));
+                self.painter.polygon(
+                    Plane::Ground,
+                    Brush::fill(colour),
+                    &geometry::cell_shape(cell, lattice),
+                );
             }
             Glyph::Half { cell, corner } => {
                 let (centre, way) = (self.spot(cell), Spot::from(corner) * 0.5);
@@ -136,10 +163,13 @@ impl Board<'_> {
                 self.painter.polygon(Plane::Ground, Brush::fill(palette::ground(pen)), &corners);
             }
             Glyph::Diagonal { cell, rising } => {
-                let (centre, way) = (self.spot(cell), Spot { x: 0.5, y: if rising { -0.5 } else { 0.5 } });
+                let (centre, way) =
+                    (self.spot(cell), Spot { x: 0.5, y: if rising { -0.5 } else { 0.5 } });
                 let is_bold = pen.ink == Ink::Found || pen.style.thick;
-                let (plane, width) = if is_bold { (Plane::Lines, 0.09) } else { (Plane::Ruling, 0.03) };
-                let brush = Brush::stroke(self.colour_at(cell, pen), width).dashed(pen.style.dashed);
+                let (plane, width) =
+                    if is_bold { (Plane::Lines, 0.09) } else { (Plane::Ruling, 0.03) };
+                let brush =
+                    Brush::stroke(self.colour_at(cell, pen), width).dashed(pen.style.dashed);
                 self.painter.line(plane, brush, &[centre - way, centre + way]);
             }
             Glyph::Outline(ref cells) => {
@@ -161,9 +191,17 @@ impl Board<'_> {
             self.painter.circle(Plane::Highlight, Brush::fill(colour), centre, 0.27);
         } else if self.surface(point).colour == palette::PAPER {
             self.surface(point).colour = colour;
-            self.painter.polygon(Plane::Highlight, Brush::fill(colour), &geometry::cell_shape(point, self.scene.lattice));
+            self.painter.polygon(
+                Plane::Highlight,
+                Brush::fill(colour),
+                &geometry::cell_shape(point, self.scene.lattice),
+            );
         } else {
-            self.painter.polygon(Plane::Highlight, Brush::stroke(colour, 0.12), &geometry::rectangle(centre, 0.42, 0.42));
+            self.painter.polygon(
+                Plane::Highlight,
+                Brush::stroke(colour, 0.12),
+                &geometry::rectangle(centre, 0.42, 0.42),
+            );
         }
     }
 
@@ -173,11 +211,17 @@ impl Board<'_> {
         let pale = Pen { colour: pen.colour.or(Some(Colour::Grey)), ..pen };
         let (plane, mut brush) = match (pen.ink, pen.style.thick, pen.style.small || headed) {
             (Ink::Given, true, _) => (Plane::Underlay, Brush::stroke(palette::ground(pale), 0.3)),
-            (Ink::Given, false, true) => (Plane::Outlines, Brush::stroke(palette::strong(pale), 0.04)),
-            (Ink::Given, ..) if pen.colour == Some(Colour::Black) => (Plane::Lines, Brush::stroke(palette::INK, 0.1)),
+            (Ink::Given, false, true) => {
+                (Plane::Outlines, Brush::stroke(palette::strong(pale), 0.04))
+            }
+            (Ink::Given, ..) if pen.colour == Some(Colour::Black) => {
+                (Plane::Lines, Brush::stroke(palette::INK, 0.1))
+            }
             (Ink::Given, ..) => (Plane::Underlay, Brush::stroke(palette::ground(pale), 0.16)),
             (_, true, _) => (Plane::Underlay, Brush::stroke(palette::ground(pen), 0.64)),
-            (_, false, thin) => (Plane::Lines, Brush::stroke(palette::strong(pen), if thin { 0.06 } else { 0.11 })),
+            (_, false, thin) => {
+                (Plane::Lines, Brush::stroke(palette::strong(pen), if thin { 0.06 } else { 0.11 }))
+            }
         };
         if pen.style.double {
             brush.width = brush.width.min(0.06);

@@ -119,13 +119,15 @@ pub fn outlines(cells: &[Point], inset: f32, lattice: Lattice) -> Vec<Vec<Spot>>
         let (mut cell, mut out, mut line) = (start, Direction::UP, Vec::new());
         while walked.insert((cell, out)) {
             let ahead = Direction { down: out.right, right: -out.down };
-            let (next, side) = (cell.toward(ahead, 2), Spot::of(cell, lattice) + Spot::from(out) * (0.5 - inset));
+            let (next, side) =
+                (cell.toward(ahead, 2), Spot::of(cell, lattice) + Spot::from(out) * (0.5 - inset));
             if !has(next) {
                 line.push(side + Spot::from(ahead) * (0.5 - inset));
                 out = ahead;
             } else if has(next.toward(out, 2)) {
                 line.push(side + Spot::from(ahead) * (0.5 + inset));
-                (cell, out) = (next.toward(out, 2), Direction { down: -ahead.down, right: -ahead.right });
+                (cell, out) =
+                    (next.toward(out, 2), Direction { down: -ahead.down, right: -ahead.right });
             } else {
                 cell = next;
             }

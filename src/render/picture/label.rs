@@ -39,9 +39,15 @@ impl Board<'_> {
         let text = &words.join(" ");
         match (position, self.scene.outward(at)) {
             (Position::Corner, _) => self.corner(at, text, pen),
-            (Position::Centre, Some(way)) if surface.room.is_none() => self.stack(centre, way, words, colour),
+            (Position::Centre, Some(way)) if surface.room.is_none() => {
+                self.stack(centre, way, words, colour)
+            }
             (Position::Centre, _) if !at.is_centre() => {
-                let size = fitted(text, if at.is_vertex() { 0.38 } else { 0.34 }, surface.room.map_or(0.7, |room| room * 1.05));
+                let size = fitted(
+                    text,
+                    if at.is_vertex() { 0.38 } else { 0.34 },
+                    surface.room.map_or(0.7, |room| room * 1.05),
+                );
                 if surface.room.is_none() {
                     self.patch(centre, text, size, palette::PAPER);
                 }
@@ -55,9 +61,15 @@ impl Board<'_> {
                     (false, None, true) => FULL_SIZE * 0.92,
                     (false, None, false) => FULL_SIZE,
                 };
-                let room = surface.room.unwrap_or(if text.chars().count() > 2 { 0.86 } else { 0.7 });
+                let room =
+                    surface.room.unwrap_or(if text.chars().count() > 2 { 0.86 } else { 0.7 });
                 let drop = if surface.has_corner && surface.room.is_none() { 0.04 } else { 0.0 };
-                self.write(text, centre + Spot { x: 0.0, y: drop }, fitted(text, size, room), colour);
+                self.write(
+                    text,
+                    centre + Spot { x: 0.0, y: drop },
+                    fitted(text, size, room),
+                    colour,
+                );
             }
             _ => {
                 let way = offset(position);
@@ -79,13 +91,19 @@ impl Board<'_> {
     fn corner(&mut self, at: Point, text: &str, pen: Pen) {
         let size = fitted(text, CORNER_SIZE, 0.86);
         let corner = if self.scene.lattice == Lattice::Hexagons { 0.25 } else { 0.43 };
-        let centre = self.spot(at) + Spot { x: text_width(text) * size / 2.0 - corner, y: 0.11 - corner };
+        let centre =
+            self.spot(at) + Spot { x: text_width(text) * size / 2.0 - corner, y: 0.11 - corner };
         // A shape in the middle of the cell doesn't reach the corner.
         let ground = *self.surface(at);
         let ground = if ground.room.is_some() { palette::PAPER } else { ground.colour };
         self.surface(at).has_corner = true;
         self.patch(centre, text, size, ground);
-        self.write(text, centre, size, if palette::is_dark(ground) { palette::PAPER } else { palette::strong(pen) });
+        self.write(
+            text,
+            centre,
+            size,
+            if palette::is_dark(ground) { palette::PAPER } else { palette::strong(pen) },
+        );
     }
 
     /// Words beside the board, which read from the top or the left whichever side they are on.

@@ -56,7 +56,9 @@ fn page(sheet: &Sheet) -> Page {
     let mut page = Painter::default();
     let mut top = 0.0;
     let author = sheet.author.as_ref().map(|author| format!("by {author}"));
-    for (text, size, colour) in [(&sheet.title, TITLE_SIZE, palette::INK), (&author, NOTE_SIZE, palette::QUIET)] {
+    for (text, size, colour) in
+        [(&sheet.title, TITLE_SIZE, palette::INK), (&author, NOTE_SIZE, palette::QUIET)]
+    {
         text.iter().for_each(|text| top = paragraph(&mut page, text, size, colour, top, column));
     }
     page.embed(&body, Spot { x: 0.0, y: if top > 0.0 { top + 0.15 } else { 0.0 } }, 1.0);
@@ -72,8 +74,10 @@ fn page(sheet: &Sheet) -> Page {
 fn document(page: &Painter, title: Option<&str>) -> Page {
     let Area { left, top, right, bottom } = page.area();
     let [x, y] = [left, top].map(|edge| ((edge - MARGIN) * CELL).floor());
-    let [width, height] = [right - left, bottom - top].map(|length| ((length + 2.0 * MARGIN) * CELL).ceil());
-    let title = title.map(|title| format!("<title>{}</title>\n", escape(title))).unwrap_or_default();
+    let [width, height] =
+        [right - left, bottom - top].map(|length| ((length + 2.0 * MARGIN) * CELL).ceil());
+    let title =
+        title.map(|title| format!("<title>{}</title>\n", escape(title))).unwrap_or_default();
     let svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
          viewBox=\"{x} {y} {width} {height}\" font-family=\"DejaVu Sans, Verdana, sans-serif\" \
@@ -91,7 +95,10 @@ fn captioned(scene: &Scene, scale: f32) -> (Painter, f32) {
     if let Some(caption) = &scene.caption {
         let (area, size) = (painter.area(), NOTE_SIZE / scale);
         let at = Spot { x: area.left, y: area.top - size };
-        painter.label(Plane::Words, Label { text: caption, at, size, colour: palette::QUIET, anchor: Anchor::Start });
+        painter.label(
+            Plane::Words,
+            Label { text: caption, at, size, colour: palette::QUIET, anchor: Anchor::Start },
+        );
     }
     (painter, scale)
 }
@@ -111,11 +118,20 @@ fn shelve(page: &mut Painter, drawings: &[(Painter, f32)], left: f32, width: f32
 }
 
 /// Writes a text from `top` down, wrapped at `width`. Gives where the next may begin.
-fn paragraph(page: &mut Painter, text: &str, size: f32, colour: &'static str, mut top: f32, width: f32) -> f32 {
+fn paragraph(
+    page: &mut Painter,
+    text: &str,
+    size: f32,
+    colour: &'static str,
+    mut top: f32,
+    width: f32,
+) -> f32 {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
         match lines.last_mut() {
-            Some(line) if (text_width(line) + text_width(word)) * size < width => *line += &format!(" {word}"),
+            Some(line) if (text_width(line) + text_width(word)) * size < width => {
+                *line += &format!(" {word}")
+            }
             _ => lines.push(word.into()),
         }
     }

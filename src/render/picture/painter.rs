@@ -39,7 +39,14 @@ pub struct Brush {
 
 impl Brush {
     pub fn fill(colour: &'static str) -> Brush {
-        Brush { fill: Some(colour), stroke: None, width: 0.0, dashes: None, round: true, translucent: false }
+        Brush {
+            fill: Some(colour),
+            stroke: None,
+            width: 0.0,
+            dashes: None,
+            round: true,
+            translucent: false,
+        }
     }
 
     pub fn stroke(colour: &'static str, width: f32) -> Brush {
@@ -61,7 +68,9 @@ impl fmt::Display for Brush {
         if let Some(stroke) = self.stroke {
             write!(out, " stroke=\"{stroke}\" stroke-width=\"{}\"", Pixels(self.width))?;
             match (self.dashes, self.round) {
-                (Some([dash, gap]), _) => write!(out, " stroke-dasharray=\"{} {}\"", Pixels(dash), Pixels(gap))?,
+                (Some([dash, gap]), _) => {
+                    write!(out, " stroke-dasharray=\"{} {}\"", Pixels(dash), Pixels(gap))?
+                }
                 (None, true) => write!(out, " stroke-linecap=\"round\" stroke-linejoin=\"round\"")?,
                 (None, false) => write!(out, " stroke-linecap=\"square\"")?,
             }
@@ -133,7 +142,13 @@ impl Painter {
         through.iter().for_each(|&spot| self.reserve(spot, 0.0, 0.0));
         let path = self.path(plane, brush);
         for (index, spot) in through.iter().enumerate() {
-            let _ = write!(path, "{}{} {}", if index == 0 { 'M' } else { 'L' }, Pixels(spot.x), Pixels(spot.y));
+            let _ = write!(
+                path,
+                "{}{} {}",
+                if index == 0 { 'M' } else { 'L' },
+                Pixels(spot.x),
+                Pixels(spot.y)
+            );
         }
     }
 
@@ -144,7 +159,8 @@ impl Painter {
 
     pub fn circle(&mut self, plane: Plane, brush: Brush, centre: Spot, radius: f32) {
         self.reserve(centre, radius, radius);
-        let (x, y, across, radius) = (Pixels(centre.x - radius), Pixels(centre.y), Pixels(2.0 * radius), Pixels(radius));
+        let (x, y, across, radius) =
+            (Pixels(centre.x - radius), Pixels(centre.y), Pixels(2.0 * radius), Pixels(radius));
         let arc = format!("a{radius} {radius} 0 0 1 ");
         let _ = write!(self.path(plane, brush), "M{x} {y}{arc}{across} 0{arc}-{across} 0Z");
     }
@@ -156,7 +172,8 @@ impl Painter {
             Anchor::Middle => (0.0, ""),
         };
         self.reserve(Spot { x: at.x + shift, ..at }, half_width, size / 2.0);
-        let (x, y, size, text) = (Pixels(at.x), Pixels(at.y + 0.365 * size), Pixels(size), escape(text));
+        let (x, y, size, text) =
+            (Pixels(at.x), Pixels(at.y + 0.365 * size), Pixels(size), escape(text));
         let _ = writeln!(
             self.planes.entry(plane).or_default().others,
             "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" fill=\"{colour}\"{anchor}>{text}</text>"

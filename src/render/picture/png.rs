@@ -15,16 +15,25 @@ const LEAST_SCALE: f32 = 0.35;
 
 pub fn png(sheet: &Sheet) -> Result<Vec<u8>, Diagnostic> {
     let page = super::page(sheet);
-    let pixels = |scale: f32| page.size.map(|length| (length * scale).ceil()).iter().product::<f32>();
+    let pixels =
+        |scale: f32| page.size.map(|length| (length * scale).ceil()).iter().product::<f32>();
     let scale = [2.0, 1.0]
         .into_iter()
         .find(|&scale| pixels(scale) <= SHARP_PIXELS)
-        .or_else(|| [1.0, 0.5, LEAST_SCALE].into_iter().find(|&scale| pixels(scale) <= PICTURE_PIXELS as f32))
+        .or_else(|| {
+            [1.0, 0.5, LEAST_SCALE]
+                .into_iter()
+                .find(|&scale| pixels(scale) <= PICTURE_PIXELS as f32)
+        })
         .ok_or_else(|| {
-            let message = format!("the picture would pass the limit of {} megapixels", PICTURE_PIXELS / 1_000_000);
+            let message = format!(
+                "the picture would pass the limit of {} megapixels",
+                PICTURE_PIXELS / 1_000_000
+            );
             Diagnostic::new(message).hint("write an SVG, which has no such limit")
         })?;
-    rasterise(&page, scale).map_err(|error| Diagnostic::new(format!("can't draw the picture: {error}")))
+    rasterise(&page, scale)
+        .map_err(|error| Diagnostic::new(format!("can't draw the picture: {error}")))
 }
 
 fn rasterise(page: &super::Page, scale: f32) -> Result<Vec<u8>, Box<dyn std::error::Error>> {

@@ -10,13 +10,22 @@ use crate::program::{Colour, Position};
 use crate::render::scene::{Ink, Pen, Point, Symbol};
 
 impl Board<'_> {
-    pub fn symbol(&mut self, symbol: Symbol, at: Point, position: Position, toward: Option<Direction>, pen: Pen) {
+    pub fn symbol(
+        &mut self,
+        symbol: Symbol,
+        at: Point,
+        position: Position,
+        toward: Option<Direction>,
+        pen: Pen,
+    ) {
         let centre = self.spot(at) + offset(position) * 0.28;
         let way = toward.map_or(Spot::default(), Spot::from).unit();
         let is_inset = position != Position::Centre;
         let radius = match (pen.style.small || is_inset, at.is_centre()) {
             (true, _) => 0.14,
-            (false, true) if pen.style.thick && symbol != Symbol::Cross && pen.colour.is_none() => 0.3,
+            (false, true) if pen.style.thick && symbol != Symbol::Cross && pen.colour.is_none() => {
+                0.3
+            }
             (false, true) => 0.38,
             (false, false) => 0.25,
         };
@@ -24,10 +33,16 @@ impl Board<'_> {
         let line = Brush::stroke(colour, if pen.style.thick { 0.1 } else { 0.04 });
         let is_solid = matches!(symbol, Symbol::Star | Symbol::Triangle);
         let (plane, brush) = match pen.colour {
-            Some(Colour::White) => (Plane::Symbols, Brush { fill: Some(palette::PAPER), ..self.rim(at, pen, line) }),
+            Some(Colour::White) => {
+                (Plane::Symbols, Brush { fill: Some(palette::PAPER), ..self.rim(at, pen, line) })
+            }
             None if !is_solid && pen.style.thick => (Plane::Symbols, line),
-            None if !is_solid => (Plane::Symbols, Brush { fill: Some(palette::PAPER), ..self.rim(at, pen, line) }),
-            Some(Colour::Black) if !is_solid && colour != palette::PAPER => (Plane::Symbols, Brush::fill(palette::ground(pen))),
+            None if !is_solid => {
+                (Plane::Symbols, Brush { fill: Some(palette::PAPER), ..self.rim(at, pen, line) })
+            }
+            Some(Colour::Black) if !is_solid && colour != palette::PAPER => {
+                (Plane::Symbols, Brush::fill(palette::ground(pen)))
+            }
             None | Some(Colour::Black) => (Plane::Symbols, Brush::fill(colour)),
             _ if is_solid || pen.style.small || is_inset => (Plane::Symbols, Brush::fill(colour)),
             _ => (Plane::Underlay, Brush::fill(palette::ground(pen))),
@@ -43,14 +58,18 @@ impl Board<'_> {
             }
             Symbol::Square if toward.is_some() => {
                 // The front half is round, as the end of a ship is.
-                let front = polygon(centre, way.turned() * -1.0, 32, &[radius]).into_iter().take(17);
-                let back = [way.turned() - way, way.turned() * -1.0 - way].map(|corner| centre + corner * radius);
+                let front =
+                    polygon(centre, way.turned() * -1.0, 32, &[radius]).into_iter().take(17);
+                let back = [way.turned() - way, way.turned() * -1.0 - way]
+                    .map(|corner| centre + corner * radius);
                 front.chain(back).collect()
             }
             Symbol::Square => rectangle(centre, radius, radius),
             Symbol::Diamond => polygon(centre, way, 4, &[radius * 1.15]),
             Symbol::Triangle => polygon(centre - way * radius * 0.2, way, 3, &[radius]),
-            Symbol::Star => polygon(centre - way * radius * 0.08, way, 10, &[radius, radius * 0.42]),
+            Symbol::Star => {
+                polygon(centre - way * radius * 0.08, way, 10, &[radius, radius * 0.42])
+            }
             Symbol::Cross => {
                 let ends = rectangle(centre, radius * 0.72, radius * 0.72);
                 self.painter.line(Plane::Symbols, line, &[ends[0], ends[2]]);
@@ -70,7 +89,8 @@ impl Board<'_> {
 
     /// The edge of a hollow shape: grey for a mark that digits are written in.
     fn rim(&self, at: Point, pen: Pen, line: Brush) -> Brush {
-        let is_quiet = pen.mark.is_some() && pen.colour.is_none() && at.is_centre() && pen.ink == Ink::Given;
+        let is_quiet =
+            pen.mark.is_some() && pen.colour.is_none() && at.is_centre() && pen.ink == Ink::Given;
         let colour = Pen { colour: is_quiet.then_some(Colour::Grey), ..pen };
         Brush { stroke: Some(palette::strong(colour)), ..line }
     }
@@ -79,7 +99,13 @@ impl Board<'_> {
     fn arrow(&mut self, at: Point, centre: Spot, way: Spot, small: bool, line: Brush) {
         if !at.is_centre() {
             self.painter.circle(Plane::Symbols, Brush::fill(palette::PAPER), centre, 0.17);
-            return self.arrow_head(Plane::Patches, Brush { width: 0.05, ..line }, centre + way * 0.085, way, 0.17);
+            return self.arrow_head(
+                Plane::Patches,
+                Brush { width: 0.05, ..line },
+                centre + way * 0.085,
+                way,
+                0.17,
+            );
         }
         let reach = if small { 0.14 } else { 0.3 };
         self.painter.line(Plane::Symbols, line, &[centre - way * reach, centre + way * reach]);

@@ -106,7 +106,8 @@ impl Board<'_> {
             Glyph::Wall(edge) => self.along_edge(*edge, Stroke::Wall, colour),
             Glyph::Outline(cells) => {
                 let stroke = if item.pen.ink == Ink::Given { Stroke::Dotted } else { Stroke::Wall };
-                border(cells).for_each(|edge| self.along_edge(edge, stroke, colour.or(Some(Colour::Grey))));
+                border(cells)
+                    .for_each(|edge| self.along_edge(edge, stroke, colour.or(Some(Colour::Grey))));
             }
             Glyph::Line { through, .. } if self.scene.lattice != Lattice::Hexagons => {
                 let stroke = if item.pen.style.double { Stroke::Double } else { Stroke::Line };
@@ -114,14 +115,19 @@ impl Board<'_> {
             }
             Glyph::Highlight(point) => {
                 let is_side = !point.is_centre() && !point.is_vertex();
-                let beside = WAYS.map(|way| point.toward(way, 1)).into_iter().filter(|&cell| self.scene.has_cell(cell));
+                let beside = WAYS
+                    .map(|way| point.toward(way, 1))
+                    .into_iter()
+                    .filter(|&cell| self.scene.has_cell(cell));
                 for point in if is_side { beside.collect() } else { vec![*point] } {
                     self.spots.entry(point).or_default().highlight = item.pen.colour;
                 }
             }
             glyph => {
                 let (bottom, right) = (2 * self.scene.height as i32, 2 * self.scene.width as i32);
-                let fits = |at: &Point| (-1..=bottom + 1).contains(&at.y) && (-1..=right + 1).contains(&at.x);
+                let fits = |at: &Point| {
+                    (-1..=bottom + 1).contains(&at.y) && (-1..=right + 1).contains(&at.x)
+                };
                 let Some(point) = point_of(glyph).filter(fits) else { return false };
                 let inside = self.index(point).is_some();
                 let legible = self.spots.entry(point).or_default().add(item, self.unicode);
@@ -149,7 +155,9 @@ impl Board<'_> {
         let steps = down.abs().max(right.abs());
         let Some(forward) = WAYS.iter().position(|&other| other == way) else {
             if down.abs() == right.abs() {
-                let passed = (1..steps).map(|step| from.toward(way, step)).filter(|&point| self.index(point).is_some());
+                let passed = (1..steps)
+                    .map(|step| from.toward(way, step))
+                    .filter(|&point| self.index(point).is_some());
                 let slashes: Vec<_> = passed.map(|point| (point, down != right, colour)).collect();
                 self.slashes.extend(slashes);
             }
@@ -162,7 +170,9 @@ impl Board<'_> {
                 if stroke > joint.stroke {
                     *joint = Joint { stroke, ways: 0, colour };
                 }
-                if stroke == joint.stroke || joint.stroke == Stroke::Double && stroke == Stroke::Line {
+                if stroke == joint.stroke
+                    || joint.stroke == Stroke::Double && stroke == Stroke::Line
+                {
                     joint.ways |= 1 << leaving;
                 }
             }
@@ -170,7 +180,9 @@ impl Board<'_> {
     }
 
     fn layout(&self) -> Layout {
-        let flank = |side: usize| self.spots.values().map(|spot| width(&spot.flanks[side])).max().unwrap_or(0);
+        let flank = |side: usize| {
+            self.spots.values().map(|spot| width(&spot.flanks[side])).max().unwrap_or(0)
+        };
         let mut layout = Layout { cell: 3, flanks: [flank(0), flank(1)], top: 0, left: 0 };
         for (point, spot) in &self.spots {
             let beside = point.x < 0 || point.x > 2 * self.scene.width as i32;
@@ -198,8 +210,11 @@ impl Board<'_> {
         let mut canvas = Canvas::default();
         let dot = if self.unicode { '·' } else { '.' };
         for cell in scene.cells() {
-            let corners = [-1, 1].into_iter().flat_map(|y| [-1, 1].map(|x| Point { y: cell.y + y, x: cell.x + x }));
-            for point in if scene.lattice == Lattice::Dots { corners.collect() } else { vec![cell] } {
+            let corners = [-1, 1]
+                .into_iter()
+                .flat_map(|y| [-1, 1].map(|x| Point { y: cell.y + y, x: cell.x + x }));
+            for point in if scene.lattice == Lattice::Dots { corners.collect() } else { vec![cell] }
+            {
                 canvas.set(layout.row(point), layout.centre(point), dot, Some(Colour::Grey));
             }
         }
@@ -218,13 +233,20 @@ impl Board<'_> {
 
     fn paint_strokes(&self, canvas: &mut Canvas, layout: &Layout) {
         let across = 2 * self.scene.width + 1;
-        let points = (0..).map(|index| Point { y: (index / across) as i32, x: (index % across) as i32 });
-        let strokes = || points.clone().zip(&self.joints).filter(|(_, joint)| joint.stroke != Stroke::None);
-        let is_inner = |edge: Point| WAYS.iter().filter(|&&way| self.scene.has_cell(edge.toward(way, 1))).count() == 2;
+        let points =
+            (0..).map(|index| Point { y: (index / across) as i32, x: (index % across) as i32 });
+        let strokes =
+            || points.clone().zip(&self.joints).filter(|(_, joint)| joint.stroke != Stroke::None);
+        let is_inner = |edge: Point| {
+            WAYS.iter().filter(|&&way| self.scene.has_cell(edge.toward(way, 1))).count() == 2
+        };
         // Among walls, a line that was found must not look like one more of them.
-        let starred = !self.unicode
-            && strokes().any(|(point, joint)| joint.stroke == Stroke::Wall && is_inner(point))
-            && self.scene.items.iter().any(|item| matches!(item.glyph, Glyph::Line { .. }) && item.pen.ink == Ink::Found);
+        let starred =
+            !self.unicode
+                && strokes().any(|(point, joint)| joint.stroke == Stroke::Wall && is_inner(point))
+                && self.scene.items.iter().any(|item| {
+                    matches!(item.glyph, Glyph::Line { .. }) && item.pen.ink == Ink::Found
+                });
         for (point, joint) in strokes() {
             let set = match (joint.stroke, self.unicode) {
                 (Stroke::Dotted, false) => " :..::.:...:.:.:",
@@ -241,7 +263,8 @@ impl Board<'_> {
                 (Some('+'), ACROSS) => '-',
                 (character, _) => character.unwrap_or(' '),
             };
-            let (row, (start, length), centre) = (layout.row(point), layout.columns(point), layout.centre(point));
+            let (row, (start, length), centre) =
+                (layout.row(point), layout.columns(point), layout.centre(point));
             for column in start..start + length {
                 let ways = match column.cmp(&centre) {
                     std::cmp::Ordering::Equal => joint.ways,
@@ -278,7 +301,11 @@ impl Board<'_> {
 }
 
 fn margin_text(spot: &Spot) -> String {
-    let text = if spot.words.is_empty() { spot.shape.unwrap_or_default().into() } else { spot.words.join(" ") };
+    let text = if spot.words.is_empty() {
+        spot.shape.unwrap_or_default().into()
+    } else {
+        spot.words.join(" ")
+    };
     if spot.highlight.is_some() { format!("[{text}]") } else { text }
 }
 
@@ -291,7 +318,9 @@ fn paint_spot(canvas: &mut Canvas, layout: &Layout, point: Point, spot: &Spot) {
     }
     let first = layout.start(point, &core);
     canvas.put(row, first, &core, spot.highlight.or(spot.colour));
-    if let Some([open, close]) = spot.brackets.filter(|_| !spot.words.is_empty() && point.is_centre()) {
+    if let Some([open, close]) =
+        spot.brackets.filter(|_| !spot.words.is_empty() && point.is_centre())
+    {
         canvas.set(row, first - 1, open, None);
         canvas.set(row, first + width(&core), close, None);
     }
@@ -300,6 +329,11 @@ fn paint_spot(canvas: &mut Canvas, layout: &Layout, point: Point, spot: &Spot) {
         canvas.set(row, start, '[', spot.highlight);
         canvas.set(row, start + length - 1, ']', spot.highlight);
     } else if spot.highlight.is_some() {
-        canvas.put(row, first + width(&core) - usize::from(core.is_empty() && first > start), "!", spot.highlight);
+        canvas.put(
+            row,
+            first + width(&core) - usize::from(core.is_empty() && first > start),
+            "!",
+            spot.highlight,
+        );
     }
 }

@@ -62,12 +62,18 @@ impl Canvas {
 
     /// Leaves out blank rows at the top, and spaces at the end of each row.
     pub fn write_to(&self, page: &mut String, coloured: bool) {
-        let length = |row: &[(char, _)]| row.iter().rposition(|&(character, _)| character != ' ').map_or(0, |last| last + 1);
+        let length = |row: &[(char, _)]| {
+            row.iter().rposition(|&(character, _)| character != ' ').map_or(0, |last| last + 1)
+        };
         for row in self.rows.iter().skip_while(|row| length(row) == 0) {
             for run in row[..length(row)].chunk_by(|a, b| a.1 == b.1) {
                 let code = run[0].1.filter(|_| coloured).and_then(ansi_code);
                 page.extend(code.iter().flat_map(|code| ["\x1b[", code, "m"]));
-                page.extend(run.iter().map(|&(character, _)| character).filter(|&character| character != FILLER));
+                page.extend(
+                    run.iter()
+                        .map(|&(character, _)| character)
+                        .filter(|&character| character != FILLER),
+                );
                 page.extend(code.map(|_| "\x1b[0m"));
             }
             page.push('\n');

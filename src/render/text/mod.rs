@@ -41,7 +41,10 @@ pub fn text(sheet: &Sheet, style: TextStyle) -> String {
         canvas.write_to(&mut page, style.colour);
         // Every board of a sheet has the same marks.
         let undrawn = undrawn.iter().filter(|_| index + 1 == sheet.scenes.len());
-        undrawn.map(|&mark| &scene.marks[mark as usize]).chain(&scene.footnotes).for_each(|line| say(&mut page, line));
+        undrawn
+            .map(|&mark| &scene.marks[mark as usize])
+            .chain(&scene.footnotes)
+            .for_each(|line| say(&mut page, line));
     }
     for shelf in shelves(&sheet.pieces, style) {
         page.push('\n');

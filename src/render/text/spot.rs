@@ -29,7 +29,9 @@ pub struct Spot {
 pub fn point_of(glyph: &Glyph) -> Option<Point> {
     match *glyph {
         Glyph::Text { at, .. } | Glyph::Symbol { at, .. } | Glyph::Fill(at) => Some(at),
-        Glyph::Candidates { cell, .. } | Glyph::Half { cell, .. } | Glyph::Diagonal { cell, .. } => Some(cell),
+        Glyph::Candidates { cell, .. }
+        | Glyph::Half { cell, .. }
+        | Glyph::Diagonal { cell, .. } => Some(cell),
         _ => None,
     }
 }
@@ -52,7 +54,8 @@ impl Spot {
                 return self.write(&[words.join(gap)], Position::Centre, pen);
             }
             Glyph::Fill(_) => {
-                let dark = pen.ink == Ink::Found || matches!(pen.colour, None | Some(Colour::Black));
+                let dark =
+                    pen.ink == Ink::Found || matches!(pen.colour, None | Some(Colour::Black));
                 match (pen.colour, pen.ink) {
                     (Some(Colour::White), _) | (None, Ink::Tint(_)) => return false,
                     _ if pen.mark.is_some() && !dark => return false,
@@ -71,7 +74,9 @@ impl Spot {
             Glyph::Diagonal { rising: true, .. } => self.shape = Some(pick("/", "╱")),
             Glyph::Diagonal { rising: false, .. } => self.shape = Some(pick("\\", "╲")),
             Glyph::Symbol { symbol, at, toward, .. } => {
-                if self.shape.is_some() && (pen.mark.is_some() || pen.ink == Ink::Given && self.colour.is_none()) {
+                if self.shape.is_some()
+                    && (pen.mark.is_some() || pen.ink == Ink::Given && self.colour.is_none())
+                {
                     return false;
                 }
                 let small = pen.style.small || !at.is_centre();
@@ -95,8 +100,12 @@ impl Spot {
         let words: Vec<String> = words.iter().map(|word| cut(word)).collect();
         let slot = match position {
             Position::Corner => &mut self.corner,
-            Position::Left | Position::TopLeft | Position::BottomLeft | Position::Top => &mut self.flanks[0],
-            Position::Right | Position::TopRight | Position::BottomRight | Position::Bottom => &mut self.flanks[1],
+            Position::Left | Position::TopLeft | Position::BottomLeft | Position::Top => {
+                &mut self.flanks[0]
+            }
+            Position::Right | Position::TopRight | Position::BottomRight | Position::Bottom => {
+                &mut self.flanks[1]
+            }
             Position::Centre | Position::Text if self.words.is_empty() => {
                 (self.words, self.colour) = (words, colour_of(pen));
                 return self.shape.is_none() || self.brackets.is_some();
@@ -108,7 +117,8 @@ impl Spot {
         };
         let was_free = slot.is_empty();
         if was_free || pen.mark.is_none() {
-            *slot = cut(&[std::mem::take(slot), words.join(",")][usize::from(was_free)..].join(" "));
+            *slot =
+                cut(&[std::mem::take(slot), words.join(",")][usize::from(was_free)..].join(" "));
         }
         was_free
     }
@@ -127,7 +137,8 @@ impl Spot {
             return middle;
         }
         let [left, right] = &self.flanks;
-        let [before, after] = [0, 1].map(|side| " ".repeat(flank_widths[side] - width(&self.flanks[side])));
+        let [before, after] =
+            [0, 1].map(|side| " ".repeat(flank_widths[side] - width(&self.flanks[side])));
         let gap = if self.words.is_empty() && self.shape.is_some() { "" } else { " " };
         let middle = if middle.is_empty() { gap.into() } else { format!("{gap}{middle}{gap}") };
         format!("{before}{left}{middle}{right}{after}")
@@ -149,7 +160,12 @@ fn cut(text: &str) -> String {
 }
 
 /// A symbol in ASCII, in Unicode, and around a text.
-fn look(symbol: Symbol, pen: Pen, small: bool, toward: Option<Direction>) -> (&'static str, &'static str, Option<[char; 2]>) {
+fn look(
+    symbol: Symbol,
+    pen: Pen,
+    small: bool,
+    toward: Option<Direction>,
+) -> (&'static str, &'static str, Option<[char; 2]>) {
     let dark = pen.colour == Some(Colour::Black);
     let way = toward.map_or((-1, 0), |way| (way.down.signum(), way.right.signum()));
     let (ascii, fancy) = match (symbol, dark, small) {

@@ -1,0 +1,3 @@
+//! Tests of the `puz` command, run as a user would run it.
+
+mod harness;
