@@ -44,7 +44,7 @@ impl Grounder<'_> {
         for item in self.present_items(list)? {
             factors.push(self.either(item.guard, &item.value, &Symbolic::number(1))?);
         }
-        let small = |integer| {
+        let small = |integer: usize| {
             let values = &self.model.integers[integer].values;
             values[0] > 0 && values[values.len() - 1] <= 1 << 20
         };
@@ -64,7 +64,8 @@ impl Grounder<'_> {
             .collect();
         primes.sort_unstable();
         primes.dedup();
-        if product < 1 || primes.iter().fold(product, |rest, &prime| divide_out(rest, prime).0) != 1 {
+        if product < 1 || primes.iter().fold(product, |rest, &prime| divide_out(rest, prime).0) != 1
+        {
             return Ok(Bit::FALSE);
         }
         let mut conditions = Vec::new();
@@ -74,7 +75,8 @@ impl Grounder<'_> {
         }
         for prime in primes.into_iter().filter(|prime| product % prime == 0) {
             let powers = integers.iter().map(|axes| {
-                let values = self.cases_of(axes[0]).map(|(value, _)| divide_out(value, prime).1).collect();
+                let values =
+                    self.cases_of(axes[0]).map(|(value, _)| divide_out(value, prime).1).collect();
                 Item::certain(Symbolic::Table(Rc::new(Table { axes: axes.clone(), values })))
             });
             let total = self.total(&powers.collect::<Vec<_>>())?;
@@ -88,12 +90,20 @@ impl Grounder<'_> {
         let items = self.present_items(list)?;
         let some = self.model.any(items.iter().map(|item| item.guard));
         self.need(some)?;
-        if let [Item { guard: Bit::TRUE, value: first }, Item { guard: Bit::TRUE, value: second }] = &items[..]
+        if let [Item { guard: Bit::TRUE, value: first }, Item { guard: Bit::TRUE, value: second }] =
+            &items[..]
             && let Some(axes) = self.axes([first, second])
         {
-            return self.combine(axes, first, second, if greatest { |a, b| Some(a.max(b)) } else { |a, b| Some(a.min(b)) });
+            return self.combine(
+                axes,
+                first,
+                second,
+                if greatest { |a, b| Some(a.max(b)) } else { |a, b| Some(a.min(b)) },
+            );
         }
-        let Some(holders) = self.holders(&items)? else { return self.wide_extreme(&items, greatest) };
+        let Some(holders) = self.holders(&items)? else {
+            return self.wide_extreme(&items, greatest);
+        };
         let mut holders: Vec<_> = holders.into_iter().collect();
         if greatest {
             holders.reverse();
@@ -127,7 +137,10 @@ impl Grounder<'_> {
         let mut holders = BTreeMap::<_, Vec<_>>::new();
         for item in items {
             let countable = item.value.is_number() || item.value.is_symbol();
-            let Some(cases) = (if countable { self.number_cases(&item.value)? } else { None }) else { return Ok(None) };
+            let Some(cases) = (if countable { self.number_cases(&item.value)? } else { None })
+            else {
+                return Ok(None);
+            };
             for (value, bit) in cases {
                 holders.entry(value).or_default().push(self.model.and(item.guard, bit));
             }
@@ -145,12 +158,15 @@ impl Grounder<'_> {
         let mut conditions = Vec::new();
         let clashes = match &items[..] {
             [_, _] => None,
-            _ if items.iter().all(|item| item.value.known().is_some()) => Some(guards_by_value(&items)),
+            _ if items.iter().all(|item| item.value.known().is_some()) => {
+                Some(guards_by_value(&items))
+            }
             _ => self.holders(&items)?.map(|holders| holders.into_values().collect()),
         };
         if let Some(clashes) = clashes {
             // With as many items as values, each value occurs, and saying so propagates further.
-            let full = clashes.len() == items.len() && items.iter().all(|item| item.guard == Bit::TRUE);
+            let full =
+                clashes.len() == items.len() && items.iter().all(|item| item.guard == Bit::TRUE);
             for bits in clashes {
                 conditions.push(self.count_within(bits, full.into(), 1)?);
             }
@@ -168,10 +184,14 @@ impl Grounder<'_> {
     pub(super) fn contains(&mut self, list: &Symbolic, wanted: &Symbolic) -> Grounded<Bit> {
         match (list, wanted) {
             (_, Symbolic::Choice(cases)) => {
-                let found = self.for_each_case(cases, |this, case| this.contains(list, case).map(Symbolic::truth));
+                let found = self.for_each_case(cases, |this, case| {
+                    this.contains(list, case).map(Symbolic::truth)
+                });
                 return Ok(found?.bit());
             }
-            (Symbolic::Group(group), Symbolic::Known(Value::Place(place))) if self.is_whole(group) => {
+            (Symbolic::Group(group), Symbolic::Known(Value::Place(place)))
+                if self.is_whole(group) =>
+            {
                 return Ok(self.group_holds(group, *place));
             }
             (Symbolic::Known(Value::List(list)), Symbolic::Known(wanted)) => {
@@ -180,9 +200,16 @@ impl Grounder<'_> {
             (Symbolic::Known(Value::List(list)), _) => {
                 if let Some(axes) = self.axes([wanted]) {
                     self.spend(list.len())?;
-                    let mut listed: Vec<_> = list.iter().filter_map(|item| Symbolic::Known(item.clone()).constant()).collect();
+                    let mut listed: Vec<_> = list
+                        .iter()
+                        .filter_map(|item| Symbolic::Known(item.clone()).constant())
+                        .collect();
                     listed.sort_unstable();
-                    let allowed = self.tabulate(wanted, &axes).iter().map(|value| listed.binary_search(value).is_ok()).collect();
+                    let allowed = self
+                        .tabulate(wanted, &axes)
+                        .iter()
+                        .map(|value| listed.binary_search(value).is_ok())
+                        .collect();
                     return Ok(self.relation(&axes, allowed));
                 }
             }
@@ -195,10 +222,16 @@ impl Grounder<'_> {
         }
         let items: Vec<_> = self.items_with_repeats(list)?.iter().collect();
         let by_value = wanted.known().is_none() && self.axes([wanted]).is_some();
-        if by_value && let (Some(cases), Some(mut holders)) = (self.number_cases(wanted)?, self.holders(&items)?) {
+        if by_value
+            && let (Some(cases), Some(mut holders)) =
+                (self.number_cases(wanted)?, self.holders(&items)?)
+        {
             // Each value that is sought names its supports, which propagates best.
             let supported: Vec<_> = (cases.into_iter())
-                .map(|(value, bit)| self.model.any(holders.remove(&value).unwrap_or_default().into_iter().chain([!bit])))
+                .map(|(value, bit)| {
+                    self.model
+                        .any(holders.remove(&value).unwrap_or_default().into_iter().chain([!bit]))
+                })
                 .collect();
             return Ok(self.model.all(supported));
         }

@@ -13,9 +13,16 @@ type Operation = fn(i64, i64) -> Option<i64>;
 
 impl Grounder<'_> {
     /// `first + sign * second`.
-    pub(super) fn add(&mut self, first: &Symbolic, second: &Symbolic, sign: i64) -> Grounded<Symbolic> {
+    pub(super) fn add(
+        &mut self,
+        first: &Symbolic,
+        second: &Symbolic,
+        sign: i64,
+    ) -> Grounded<Symbolic> {
         let is_table = |number: &Symbolic| matches!(number, Symbolic::Table(_));
-        if let Some(axes) = self.axes([first, second]).filter(|_| is_table(first) || is_table(second)) {
+        if let Some(axes) =
+            self.axes([first, second]).filter(|_| is_table(first) || is_table(second))
+        {
             let operation = if sign > 0 { i64::checked_add } else { i64::checked_sub };
             return self.combine(axes, first, second, operation);
         }
@@ -34,13 +41,15 @@ impl Grounder<'_> {
     ) -> Grounded<Symbolic> {
         let (firsts, seconds) = (self.tabulate(first, &axes), self.tabulate(second, &axes));
         self.spend(firsts.len() / 8)?;
-        let values: Option<_> = firsts.into_iter().zip(seconds).map(|(a, b)| operation(a, b)).collect();
+        let values: Option<_> =
+            firsts.into_iter().zip(seconds).map(|(a, b)| operation(a, b)).collect();
         Ok(Symbolic::Table(Rc::new(Table { axes, values: values.ok_or_else(|| self.overflow())? })))
     }
 
     pub(super) fn multiply(&mut self, first: &Symbolic, second: &Symbolic) -> Grounded<Symbolic> {
         for (known, other) in [(first, second), (second, first)] {
-            if let Some(factor) = known.constant().filter(|_| !matches!(other, Symbolic::Table(_))) {
+            if let Some(factor) = known.constant().filter(|_| !matches!(other, Symbolic::Table(_)))
+            {
                 let (mut product, other) = (Linear::default(), self.linear(other)?);
                 self.add_to(&mut product, &other, factor)?;
                 return self.finish(product);
@@ -58,7 +67,8 @@ impl Grounder<'_> {
         for &(first_bit, first_weight) in &firsts {
             self.spend(seconds.len())?;
             for &(second_bit, second_weight) in &seconds {
-                let weight = first_weight.checked_mul(second_weight).ok_or_else(|| self.overflow())?;
+                let weight =
+                    first_weight.checked_mul(second_weight).ok_or_else(|| self.overflow())?;
                 product.terms.push((Term::Bit(self.model.and(first_bit, second_bit)), weight));
             }
         }
@@ -66,7 +76,9 @@ impl Grounder<'_> {
     }
 
     pub(super) fn multiply_out(&mut self, factors: &[Symbolic]) -> Grounded<Symbolic> {
-        factors.iter().try_fold(Symbolic::number(1), |product, factor| self.multiply(&product, factor))
+        factors
+            .iter()
+            .try_fold(Symbolic::number(1), |product, factor| self.multiply(&product, factor))
     }
 
     pub(super) fn absolute(&mut self, number: &Symbolic) -> Grounded<Symbolic> {
@@ -79,7 +91,12 @@ impl Grounder<'_> {
         self.either(positive, number, &negated)
     }
 
-    pub(super) fn either(&mut self, condition: Bit, then: &Symbolic, otherwise: &Symbolic) -> Grounded<Symbolic> {
+    pub(super) fn either(
+        &mut self,
+        condition: Bit,
+        then: &Symbolic,
+        otherwise: &Symbolic,
+    ) -> Grounded<Symbolic> {
         self.merge(vec![
             Item { guard: condition, value: then.clone() },
             Item { guard: !condition, value: otherwise.clone() },
@@ -87,7 +104,12 @@ impl Grounder<'_> {
     }
 
     /// The quotient, rounded down, or else the remainder.
-    pub(super) fn divide(&mut self, dividend: &Symbolic, divisor: &Symbolic, remainder: bool) -> Grounded<Symbolic> {
+    pub(super) fn divide(
+        &mut self,
+        dividend: &Symbolic,
+        divisor: &Symbolic,
+        remainder: bool,
+    ) -> Grounded<Symbolic> {
         let by_zero = self.equal(divisor, &Symbolic::number(0))?;
         self.need(!by_zero)?;
         let operation: Operation = if remainder { floor_remainder } else { floor_quotient };
@@ -97,7 +119,9 @@ impl Grounder<'_> {
         if remainder && divisor.constant() == Some(2) {
             return self.parity(dividend);
         }
-        if let (Some(dividends), Some(divisors)) = (self.number_cases(dividend)?, self.number_cases(divisor)?) {
+        if let (Some(dividends), Some(divisors)) =
+            (self.number_cases(dividend)?, self.number_cases(divisor)?)
+        {
             let mut outcomes = Vec::new();
             for &(dividend, first) in &dividends {
                 self.spend(divisors.len())?;
@@ -114,13 +138,18 @@ impl Grounder<'_> {
     }
 
     fn parity(&mut self, number: &Symbolic) -> Grounded<Symbolic> {
-        let odd_bits = self.weighted_bits(number)?.into_iter().filter(|(_, weight)| weight & 1 == 1);
+        let odd_bits =
+            self.weighted_bits(number)?.into_iter().filter(|(_, weight)| weight & 1 == 1);
         let odd = odd_bits.fold(Bit::FALSE, |odd, (bit, _)| self.model.xor(odd, bit));
         self.derive(vec![(0, !odd), (1, odd)])
     }
 
     /// New unknowns for the quotient and the remainder, and the constraints that fix them.
-    fn long_division(&mut self, dividend: &Symbolic, divisor: &Symbolic) -> Grounded<(Symbolic, Symbolic)> {
+    fn long_division(
+        &mut self,
+        dividend: &Symbolic,
+        divisor: &Symbolic,
+    ) -> Grounded<(Symbolic, Symbolic)> {
         let [(low, high), (least, greatest)] = [self.range_of(dividend)?, self.range_of(divisor)?];
         let largest = low.abs().max(high.abs()) / least.max(-greatest).max(1) + 1;
         let lowest = if low >= 0 && least >= 0 { 0 } else { -largest };
@@ -154,7 +183,10 @@ impl Grounder<'_> {
         let length = (high.abs_diff(low).max(1).ilog2() + 1).min(62);
         let digits: Vec<_> = (0..length).map(|_| self.model.input()).collect();
         let terms = digits.iter().zip(0..).map(|(&digit, power)| (Term::Bit(digit), 1 << power));
-        Ok((self.finish(Linear { constant: low, terms: terms.collect(), is_total: false })?, digits))
+        Ok((
+            self.finish(Linear { constant: low, terms: terms.collect(), is_total: false })?,
+            digits,
+        ))
     }
 }
 

@@ -13,7 +13,11 @@ type Excuses = Vec<Bit>;
 
 impl<'a> Grounder<'a> {
     /// Demands `expression` unless an excuse holds. False if it is known not to hold.
-    pub(super) fn require(&mut self, expression: &'a Expression, excuses: &mut Excuses) -> Grounded<bool> {
+    pub(super) fn require(
+        &mut self,
+        expression: &'a Expression,
+        excuses: &mut Excuses,
+    ) -> Grounded<bool> {
         let (possible, defined) =
             self.apart(|this| this.take_apart(expression, excuses))?.unwrap_or((false, Bit::FALSE));
         self.assert(defined, excuses);
@@ -36,7 +40,8 @@ impl<'a> Grounder<'a> {
             Kind::If(parts) => {
                 let condition = self.condition(&parts[0])?;
                 let then = self.require_unless(!condition, &parts[1], excuses)?;
-                Ok(self.require_unless(condition, &parts[2], excuses)? && then || condition.as_constant().is_none())
+                Ok(self.require_unless(condition, &parts[2], excuses)? && then
+                    || condition.as_constant().is_none())
             }
             Kind::Call(definition, arguments) => {
                 let body = &self.program.definitions[definition.index()].body;
@@ -51,7 +56,9 @@ impl<'a> Grounder<'a> {
                 let list = self.value(list)?;
                 self.require_of_each(&list, body, excuses)
             }
-            Kind::Builtin(builtin @ (Builtin::Distinct | Builtin::Equal), arguments) if excuses.is_empty() => {
+            Kind::Builtin(builtin @ (Builtin::Distinct | Builtin::Equal), arguments)
+                if excuses.is_empty() =>
+            {
                 let arguments = self.values(arguments)?;
                 self.operation = expression.span;
                 if let Some(demand) = self.global_demand(*builtin, &arguments)? {
@@ -68,7 +75,12 @@ impl<'a> Grounder<'a> {
         }
     }
 
-    fn require_unless(&mut self, excuse: Bit, expression: &'a Expression, excuses: &mut Excuses) -> Grounded<bool> {
+    fn require_unless(
+        &mut self,
+        excuse: Bit,
+        expression: &'a Expression,
+        excuses: &mut Excuses,
+    ) -> Grounded<bool> {
         self.excused(excuse, excuses, |this, excuses| this.require(expression, excuses))
     }
 
@@ -106,7 +118,12 @@ impl<'a> Grounder<'a> {
         Ok(possible? || !alternatives.is_empty())
     }
 
-    fn require_of_each(&mut self, list: &Symbolic, body: &'a Expression, excuses: &mut Excuses) -> Grounded<bool> {
+    fn require_of_each(
+        &mut self,
+        list: &Symbolic,
+        body: &'a Expression,
+        excuses: &mut Excuses,
+    ) -> Grounded<bool> {
         let mut possible = true;
         match list {
             Symbolic::Choice(cases) => {
@@ -123,7 +140,9 @@ impl<'a> Grounder<'a> {
             _ => {
                 for item in self.items_with_repeats(list)?.iter() {
                     possible &= self.excused(!item.guard, excuses, |this, excuses| {
-                        this.reach(&item, |this| this.with_item(&item, |this| this.require(body, excuses)))
+                        this.reach(&item, |this| {
+                            this.with_item(&item, |this| this.require(body, excuses))
+                        })
                     })?;
                 }
             }
@@ -136,9 +155,9 @@ impl<'a> Grounder<'a> {
         let subject = match &item.value {
             Symbolic::Known(value) => Some(value.clone()),
             Symbolic::Group(group) => self.first_start(group).map(Value::Place),
-            Symbolic::List(list) => {
-                Some(Value::List(list.items.iter().filter_map(|item| item.value.known().cloned()).collect()))
-            }
+            Symbolic::List(list) => Some(Value::List(
+                list.items.iter().filter_map(|item| item.value.known().cloned()).collect(),
+            )),
             _ => None,
         };
         let (depth, outer) = (self.reached.len(), self.origin.take());
@@ -150,7 +169,11 @@ impl<'a> Grounder<'a> {
     }
 
     /// The constraints that engines do better with whole.
-    fn global_demand(&mut self, builtin: Builtin, arguments: &[Symbolic]) -> Grounded<Option<Demand>> {
+    fn global_demand(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Symbolic],
+    ) -> Grounded<Option<Demand>> {
         Ok(match (builtin, arguments) {
             (Builtin::Distinct, [Symbolic::List(list)]) => {
                 let mut integers = Vec::with_capacity(list.items.len());
@@ -165,7 +188,11 @@ impl<'a> Grounder<'a> {
                 sorted.sort_unstable();
                 let repeats = sorted.windows(2).any(|pair| pair[0] == pair[1]);
                 self.long_literals += integers.len();
-                Some(if repeats { Demand::Clause(SmallVec::new()) } else { Demand::Distinct(integers) })
+                Some(if repeats {
+                    Demand::Clause(SmallVec::new())
+                } else {
+                    Demand::Distinct(integers)
+                })
             }
             (
                 Builtin::Equal,
@@ -173,8 +200,10 @@ impl<'a> Grounder<'a> {
                 | [Symbolic::Known(Value::List(lengths)), Symbolic::Blocks(bits)],
             ) => {
                 let fitting = 1..=bits.len() as i64;
-                let length = |value: &Value| value.as_number().filter(|length| fitting.contains(length));
-                let lengths: Option<_> = lengths.iter().map(|value| Some(length(value)? as usize)).collect();
+                let length =
+                    |value: &Value| value.as_number().filter(|length| fitting.contains(length));
+                let lengths: Option<_> =
+                    lengths.iter().map(|value| Some(length(value)? as usize)).collect();
                 lengths.map(|lengths| Demand::Blocks { bits: bits.to_vec(), lengths })
             }
             _ => None,
@@ -214,7 +243,9 @@ impl<'a> Grounder<'a> {
         }
         match self.either_relation(&bits) {
             Some(Bit::TRUE) => return,
-            Some(relation) => bits = [relation].into_iter().filter(|&bit| bit != Bit::FALSE).collect(),
+            Some(relation) => {
+                bits = [relation].into_iter().filter(|&bit| bit != Bit::FALSE).collect()
+            }
             None => {}
         }
         self.long_literals += bits.len().saturating_sub(4);

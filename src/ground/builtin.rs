@@ -11,33 +11,58 @@ use crate::program::{Builtin, Expression, ExpressionKind};
 use crate::source::Span;
 
 impl<'a> Grounder<'a> {
-    pub(super) fn call_builtin(&mut self, builtin: Builtin, arguments: &'a [Expression], span: Span) -> Grounded<Symbolic> {
+    pub(super) fn call_builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &'a [Expression],
+        span: Span,
+    ) -> Grounded<Symbolic> {
         if let (Builtin::Contains, [list, item]) = (builtin, arguments)
             && let ExpressionKind::Builtin(Builtin::Range, ends) = &list.kind
         {
             let (ends, item) = (self.values(ends)?, self.value(item)?);
             self.operation = span;
             let bounds = [self.at_most(&ends[0], &item, 0)?, self.at_most(&item, &ends[1], 0)?];
-            return Ok(Symbolic::truth(self.joint_relation(&bounds).unwrap_or_else(|| self.model.all(bounds))));
+            return Ok(Symbolic::truth(
+                self.joint_relation(&bounds).unwrap_or_else(|| self.model.all(bounds)),
+            ));
         }
         let arguments = self.values(arguments)?;
         self.apply(builtin, &arguments, span)
     }
 
-    pub(super) fn apply(&mut self, builtin: Builtin, arguments: &[Symbolic], span: Span) -> Grounded<Symbolic> {
+    pub(super) fn apply(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Symbolic],
+        span: Span,
+    ) -> Grounded<Symbolic> {
         use Builtin::*;
         if arguments.iter().all(|argument| argument.known().is_some()) {
-            let known: SmallVec<[Value; 3]> = arguments.iter().filter_map(Symbolic::known).cloned().collect();
+            let known: SmallVec<[Value; 3]> =
+                arguments.iter().filter_map(Symbolic::known).cloned().collect();
             return self.fold(builtin, &known, span);
         }
         self.operation = span;
+        if self.lists_have_absent_items {
+            let compared = match builtin {
+                Equal | NotEqual | Contains | Position | Except | Unique | After | Between
+                | Distinct => arguments,
+                Split => &arguments[1..],
+                _ => &[],
+            };
+            compared.iter().try_for_each(|argument| self.need_all_present(argument))?;
+        }
         // These compare a choice as it is, which is cheaper than working through its cases.
         let searched = match builtin {
             Equal | NotEqual => 0,
             Contains | Position | After | Between => 1,
             _ => arguments.len(),
         };
-        if let Some(at) = arguments[..searched].iter().position(|argument| matches!(argument, Symbolic::Choice(_))) {
+        if let Some(at) = arguments[..searched]
+            .iter()
+            .position(|argument| matches!(argument, Symbolic::Choice(_)))
+        {
             return self.apply_by_cases(builtin, arguments, at, span);
         }
         let truth = Symbolic::truth;
@@ -45,8 +70,12 @@ impl<'a> Grounder<'a> {
             (Add, [first, second]) => self.add(first, second, 1),
             (Subtract, [first, second]) => self.add(first, second, -1),
             (Multiply, [first, second]) => self.multiply(first, second),
-            (Divide | Remainder, [_, divisor]) if divisor.constant() == Some(0) => Err(self.undefined(builtin)),
-            (Divide | Remainder, [first, second]) => self.divide(first, second, builtin == Remainder),
+            (Divide | Remainder, [_, divisor]) if divisor.constant() == Some(0) => {
+                Err(self.undefined(builtin))
+            }
+            (Divide | Remainder, [first, second]) => {
+                self.divide(first, second, builtin == Remainder)
+            }
             (Abs, [number]) => self.absolute(number),
             (Range, [low, high]) => self.range(low, high),
 
@@ -68,19 +97,25 @@ impl<'a> Grounder<'a> {
             (Join, lists) => self.flatten(&Symbolic::list_of(lists.iter().cloned())),
             (Flatten, [lists]) => self.flatten(lists),
             (Except, [list, others]) => self.except(list, others),
-            (Reverse, [list]) => Ok(Symbolic::list(self.items(list)?.iter().rev().collect(), false)),
+            (Reverse, [list]) => {
+                Ok(Symbolic::list(self.items(list)?.iter().rev().collect(), false))
+            }
             (Unique, [list]) => self.unique(list),
             (Take, [list, count]) => self.take(list, count),
             (After, [list, item]) => self.after(list, item),
             (Between, [list, first, second]) => self.between(list, first, second),
-            (Stretches, [list, Symbolic::Known(Value::Number(length))]) => self.stretches(list, *length),
+            (Stretches, [list, Symbolic::Known(Value::Number(length))]) => {
+                self.stretches(list, *length)
+            }
             (Stretches, _) => self.apply_by_cases(builtin, arguments, 1, span),
             (Pairs, [list]) => self.pairs(list),
             (Zip, [first, second]) => self.zip(first, second),
             (Subsets, [list]) => self.subsets(list),
             (Split, [list, keys]) => self.split(list, keys),
             (Blocks, [list]) => self.blocks(list),
-            (Matches, [list, Symbolic::Known(Value::Text(pattern))]) => self.matches(list, pattern).map(truth),
+            (Matches, [list, Symbolic::Known(Value::Text(pattern))]) => {
+                self.matches(list, pattern).map(truth)
+            }
 
             (Runs, [cells]) => self.runs(cells),
             (ShapeOf, [cells]) => Ok(Symbolic::Shape(cells.clone().into())),
@@ -105,19 +140,38 @@ impl<'a> Grounder<'a> {
         }
     }
 
-    pub(super) fn fold(&mut self, builtin: Builtin, arguments: &[Value], span: Span) -> Grounded<Symbolic> {
+    pub(super) fn fold(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Value],
+        span: Span,
+    ) -> Grounded<Symbolic> {
         let result = eval::apply(builtin, arguments, self.board, span)?;
         // The lists of the whole board are made once, and a search uses an index.
-        if !arguments.is_empty() && !matches!(builtin, Builtin::Contains | Builtin::Index | Builtin::Count) {
+        if !arguments.is_empty()
+            && !matches!(builtin, Builtin::Contains | Builtin::Index | Builtin::Count)
+        {
             let length = |value: &Value| value.as_list().map_or(0, |list| list.len());
             let items = arguments.iter().chain([&result]).map(length).sum::<usize>();
-            self.spend(if matches!(builtin, Builtin::Equal | Builtin::NotEqual | Builtin::RegionOf) { items / 64 } else { items })?;
+            self.spend(
+                if matches!(builtin, Builtin::Equal | Builtin::NotEqual | Builtin::RegionOf) {
+                    items / 64
+                } else {
+                    items
+                },
+            )?;
         }
         Ok(Symbolic::Known(result))
     }
 
     /// Applies an operation to each case of one of its arguments.
-    fn apply_by_cases(&mut self, builtin: Builtin, arguments: &[Symbolic], at: usize, span: Span) -> Grounded<Symbolic> {
+    fn apply_by_cases(
+        &mut self,
+        builtin: Builtin,
+        arguments: &[Symbolic],
+        at: usize,
+        span: Span,
+    ) -> Grounded<Symbolic> {
         let cases = match &arguments[at] {
             Symbolic::Choice(cases) => cases.clone(),
             other => self.known_cases(other)?.into(),

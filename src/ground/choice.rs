@@ -27,12 +27,28 @@ impl Grounder<'_> {
         }
     }
 
+    /// A comparison reads every item, however deep.
+    pub(super) fn need_all_present(&mut self, value: &Symbolic) -> Grounded<()> {
+        let inner = match value {
+            Symbolic::Known(Value::Absent) => return Err(Halt::Never),
+            Symbolic::Known(Value::List(list)) if list.has_absent() => return Err(Halt::Never),
+            Symbolic::List(list) => &list.items,
+            Symbolic::Choice(cases) => cases,
+            _ => return Ok(()),
+        };
+        inner.iter().try_for_each(|item| {
+            self.under(item.guard, |this| this.need_all_present(&item.value)).map(drop)
+        })
+    }
+
     /// A list's items, for an operation that reads their values.
     pub(super) fn present_items(&mut self, list: &Symbolic) -> Grounded<Vec<Item>> {
         let items = self.items(list)?;
         let mut present = Vec::with_capacity(items.len());
         for Item { guard, value } in items.iter() {
-            let value = self.suppose(guard != Bit::TRUE, |this| this.under(guard, |this| this.present(value)))?;
+            let value = self.suppose(guard != Bit::TRUE, |this| {
+                this.under(guard, |this| this.present(value))
+            })?;
             present.extend(value.map(|value| Item { guard, value }));
         }
         Ok(present)
@@ -69,7 +85,8 @@ impl Grounder<'_> {
         cases.retain(|case| case.guard != Bit::FALSE);
         if let Some((first, others)) = cases.split_first_mut() {
             let some = self.model.any(others.iter().map(|case| case.guard).chain([first.guard]));
-            first.guard = if others.is_empty() { Bit::TRUE } else { self.model.or(first.guard, !some) };
+            first.guard =
+                if others.is_empty() { Bit::TRUE } else { self.model.or(first.guard, !some) };
         }
         self.merge(cases)
     }
@@ -81,7 +98,8 @@ impl Grounder<'_> {
             [] => Err(Halt::Never),
             [_] => Ok(cases.swap_remove(0).value),
             _ if cases.iter().all(|case| case.value.is_truth()) => {
-                let holding: Vec<_> = cases.iter().map(|case| self.model.and(case.guard, case.value.bit())).collect();
+                let holding: Vec<_> =
+                    cases.iter().map(|case| self.model.and(case.guard, case.value.bit())).collect();
                 Ok(Symbolic::truth(self.model.any(holding)))
             }
             _ if cases.iter().all(|case| case.value.is_number()) => self.merge_numbers(&cases),
@@ -117,10 +135,15 @@ impl Grounder<'_> {
                 continue;
             };
             self.spend(inner.len())?;
-            inner.iter().for_each(|case| add(self.model.and(guard, case.guard), case.value.clone()));
+            inner
+                .iter()
+                .for_each(|case| add(self.model.and(guard, case.guard), case.value.clone()));
         }
         self.long_literals += gathered.iter().map(|(guards, _)| guards.len()).sum::<usize>();
-        Ok(gathered.into_iter().map(|(guards, value)| Item { guard: self.model.any(guards), value }).collect())
+        Ok(gathered
+            .into_iter()
+            .map(|(guards, value)| Item { guard: self.model.any(guards), value })
+            .collect())
     }
 
     pub(super) fn merge_numbers(&mut self, cases: &[Item]) -> Grounded<Symbolic> {
@@ -134,7 +157,9 @@ impl Grounder<'_> {
                 }
                 return self.finish(total);
             };
-            outcomes.extend(inner.into_iter().map(|(value, bit)| (value, self.model.and(case.guard, bit))));
+            outcomes.extend(
+                inner.into_iter().map(|(value, bit)| (value, self.model.and(case.guard, bit))),
+            );
         }
         self.derive(outcomes)
     }
@@ -145,7 +170,9 @@ impl Grounder<'_> {
         let case = |guard, value| Item { guard, value: Symbolic::Known(value) };
         Ok(match value {
             Symbolic::Known(_) => vec![Item::certain(value.clone())],
-            Symbolic::Truth(bit) => vec![case(*bit, Value::Truth(true)), case(!*bit, Value::Truth(false))],
+            Symbolic::Truth(bit) => {
+                vec![case(*bit, Value::Truth(true)), case(!*bit, Value::Truth(false))]
+            }
             Symbolic::Symbol(_) => (self.all_number_cases(value)?.into_iter())
                 .map(|(symbol, bit)| case(bit, Value::Symbol(SymbolId(symbol as u32))))
                 .collect(),
@@ -156,7 +183,10 @@ impl Grounder<'_> {
                 let mut known = Vec::new();
                 for outer in cases.iter() {
                     for inner in self.known_cases(&outer.value)? {
-                        known.push(Item { guard: self.model.and(outer.guard, inner.guard), ..inner });
+                        known.push(Item {
+                            guard: self.model.and(outer.guard, inner.guard),
+                            ..inner
+                        });
                     }
                 }
                 self.gather(known)?
@@ -190,14 +220,19 @@ impl Grounder<'_> {
             longer.retain(|(guard, _)| *guard != Bit::FALSE);
             lists = longer;
         }
-        let known = |(guard, values): (Bit, Vec<Value>)| Item { guard, value: Symbolic::Known(Value::List(values.into())) };
+        let known = |(guard, values): (Bit, Vec<Value>)| Item {
+            guard,
+            value: Symbolic::Known(Value::List(values.into())),
+        };
         self.gather(lists.into_iter().map(known).collect())
     }
 
     /// Lays out any list.
     pub(super) fn items(&mut self, list: &Symbolic) -> Grounded<Items> {
         let items = match list {
-            Symbolic::Known(value) => return Ok(Items::Known(value.as_list().cloned().unwrap_or_default())),
+            Symbolic::Known(value) => {
+                return Ok(Items::Known(value.as_list().cloned().unwrap_or_default()));
+            }
             Symbolic::List(list) => return Ok(Items::Guarded(list.clone())),
             Symbolic::Group(group) => self.group_items(group)?,
             Symbolic::Groups(groups) => self.leading_items(groups)?,
@@ -221,7 +256,11 @@ impl Grounder<'_> {
         for list in lists {
             let items = self.items(&list.value)?;
             self.allow_items(all.len() + items.len(), items.len())?;
-            all.extend(items.iter().map(|item| Item { guard: self.model.and(list.guard, item.guard), ..item }));
+            all.extend(
+                items
+                    .iter()
+                    .map(|item| Item { guard: self.model.and(list.guard, item.guard), ..item }),
+            );
         }
         Ok(all)
     }

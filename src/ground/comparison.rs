@@ -21,15 +21,18 @@ impl Grounder<'_> {
             }
             (Choice(firsts), Choice(seconds)) if all_known(firsts) && all_known(seconds) => {
                 self.spend(firsts.len() + seconds.len())?;
-                let guards: FxHashMap<_, _> = seconds.iter().map(|case| (case.value.known(), case.guard)).collect();
+                let guards: FxHashMap<_, _> =
+                    seconds.iter().map(|case| (case.value.known(), case.guard)).collect();
                 let shared: Vec<_> = (firsts.iter())
-                    .filter_map(|case| Some(self.model.and(case.guard, *guards.get(&case.value.known())?)))
+                    .filter_map(|case| {
+                        Some(self.model.and(case.guard, *guards.get(&case.value.known())?))
+                    })
                     .collect();
                 Ok(self.model.any(shared))
             }
-            (Choice(cases), other) | (other, Choice(cases)) => {
-                Ok(self.for_each_case(cases, |this, case| this.equal(case, other).map(Symbolic::truth))?.bit())
-            }
+            (Choice(cases), other) | (other, Choice(cases)) => Ok(self
+                .for_each_case(cases, |this, case| this.equal(case, other).map(Symbolic::truth))?
+                .bit()),
             _ if first.is_truth() => Ok(!self.model.xor(first.bit(), second.bit())),
             _ if first.is_number() || first.is_symbol() => self.equal_numbers(first, second),
             (Shape(_), _) | (_, Shape(_)) => self.equal_shapes(first, second),
@@ -47,7 +50,8 @@ impl Grounder<'_> {
         let mut agreements = Vec::new();
         for position in 0..first.len().max(second.len()).min(most) {
             let pair = (first.get(position), second.get(position));
-            let [this, that] = [pair.0, pair.1].map(|item| item.map_or(Bit::FALSE, |item| item.guard));
+            let [this, that] =
+                [pair.0, pair.1].map(|item| item.map_or(Bit::FALSE, |item| item.guard));
             agreements.push(!self.model.xor(this, that));
             if let (Some(first), Some(second)) = pair {
                 let equal = self.equal(&first.value, &second.value)?;
@@ -63,7 +67,9 @@ impl Grounder<'_> {
                 (Symbolic::Integer(integer) | Symbolic::Symbol(integer), Some(value)) => {
                     return Ok(self.has_value(*integer, value));
                 }
-                (Symbolic::Product(factors), Some(product)) => return self.product_is(factors, product),
+                (Symbolic::Product(factors), Some(product)) => {
+                    return self.product_is(factors, product);
+                }
                 (Symbolic::Weight(group), _) => {
                     if let Some(equal) = self.weight_equals(group, other)? {
                         return Ok(equal);
@@ -72,12 +78,16 @@ impl Grounder<'_> {
                 _ => {}
             }
         }
-        let is_total = |number: &Symbolic| matches!(number, Symbolic::Linear(linear) if linear.is_total);
-        if let Some(axes) = self.axes([first, second]).filter(|_| !is_total(first) && !is_total(second)) {
+        let is_total =
+            |number: &Symbolic| matches!(number, Symbolic::Linear(linear) if linear.is_total);
+        if let Some(axes) =
+            self.axes([first, second]).filter(|_| !is_total(first) && !is_total(second))
+        {
             return self.tabulated(axes, first, second, |first, second| first == second);
         }
         let difference = self.difference(first, second)?;
-        if let [(Term::Integer(this), sign @ (1 | -1)), (Term::Integer(that), other_sign)] = difference.terms[..]
+        if let [(Term::Integer(this), sign @ (1 | -1)), (Term::Integer(that), other_sign)] =
+            difference.terms[..]
             && sign == -other_sign
             && !difference.is_total
         {
@@ -98,11 +108,22 @@ impl Grounder<'_> {
     }
 
     /// `first + gap <= second`, for a gap of 0 or 1.
-    pub(super) fn at_most(&mut self, first: &Symbolic, second: &Symbolic, gap: i64) -> Grounded<Bit> {
+    pub(super) fn at_most(
+        &mut self,
+        first: &Symbolic,
+        second: &Symbolic,
+        gap: i64,
+    ) -> Grounded<Bit> {
         match (first, second, first.constant(), second.constant()) {
-            (_, _, Some(first), Some(second)) => Ok(Bit::constant(first < second || (first == second && gap == 0))),
-            (_, Symbolic::Weight(group), Some(least), _) => self.weighs(group, least.saturating_add(gap)),
-            (Symbolic::Weight(group), _, _, Some(most)) => Ok(!self.weighs(group, most.saturating_add(1 - gap))?),
+            (_, _, Some(first), Some(second)) => {
+                Ok(Bit::constant(first < second || (first == second && gap == 0)))
+            }
+            (_, Symbolic::Weight(group), Some(least), _) => {
+                self.weighs(group, least.saturating_add(gap))
+            }
+            (Symbolic::Weight(group), _, _, Some(most)) => {
+                Ok(!self.weighs(group, most.saturating_add(1 - gap))?)
+            }
             _ => match self.axes([first, second]) {
                 Some(axes) if gap == 0 => self.tabulated(axes, first, second, |a, b| a <= b),
                 Some(axes) => self.tabulated(axes, first, second, |a, b| a < b),
@@ -130,7 +151,8 @@ impl Grounder<'_> {
     ) -> Grounded<Bit> {
         let (firsts, seconds) = (self.tabulate(first, &axes), self.tabulate(second, &axes));
         self.spend(firsts.len() / 8)?;
-        Ok(self.relation(&axes, firsts.into_iter().zip(seconds).map(|(a, b)| holds(a, b)).collect()))
+        Ok(self
+            .relation(&axes, firsts.into_iter().zip(seconds).map(|(a, b)| holds(a, b)).collect()))
     }
 
     /// That the integers are at an allowed point of their table.
@@ -142,7 +164,8 @@ impl Grounder<'_> {
         self.long_literals += allowed.len() / 8;
         let &[first, second] = axes else {
             let equals = &self.model.integers[axes[0].index()].equals;
-            let only = |wanted| allowed.iter().position(|&allowed| allowed == wanted).map(|at| equals[at]);
+            let only =
+                |wanted| allowed.iter().position(|&allowed| allowed == wanted).map(|at| equals[at]);
             return match (only(true), only(false)) {
                 (Some(bit), _) if count == 1 => bit,
                 (_, Some(bit)) if count + 1 == allowed.len() => !bit,
@@ -167,20 +190,34 @@ impl Grounder<'_> {
         Some(self.relation(&axes, allowed))
     }
 
-    fn union_of_relations(&self, bits: impl Iterator<Item = Bit>) -> Option<([IntegerId; 2], Vec<bool>)> {
+    fn union_of_relations(
+        &self,
+        bits: impl Iterator<Item = Bit>,
+    ) -> Option<([IntegerId; 2], Vec<bool>)> {
         let mut union = None;
         for bit in bits {
-            let Node::Relation(first, second, allowed) = &self.model.nodes[bit.node()] else { return None };
-            let (axes, points) = union.get_or_insert_with(|| ([*first, *second], vec![false; allowed.len()]));
+            let Node::Relation(first, second, allowed) = &self.model.nodes[bit.node()] else {
+                return None;
+            };
+            let (axes, points) =
+                union.get_or_insert_with(|| ([*first, *second], vec![false; allowed.len()]));
             if *axes != [*first, *second] {
                 return None;
             }
-            points.iter_mut().zip(allowed.iter()).for_each(|(point, &allowed)| *point |= allowed != bit.is_negated());
+            points
+                .iter_mut()
+                .zip(allowed.iter())
+                .for_each(|(point, &allowed)| *point |= allowed != bit.is_negated());
         }
         union
     }
 
-    pub(super) fn count_within(&mut self, bits: impl IntoIterator<Item = Bit>, low: i64, high: i64) -> Grounded<Bit> {
+    pub(super) fn count_within(
+        &mut self,
+        bits: impl IntoIterator<Item = Bit>,
+        low: i64,
+        high: i64,
+    ) -> Grounded<Bit> {
         let terms = bits.into_iter().map(|bit| (Term::Bit(bit), 1)).collect();
         self.sum_within(Linear { terms, ..Linear::default() }, low, high)
     }
@@ -191,7 +228,8 @@ impl Grounder<'_> {
         for (term, coefficient) in &mut linear.terms {
             if let Term::Integer(integer) = *term
                 && let &[least, greatest] = &self.model.integers[integer.index()].values[..]
-                && let Some(step) = greatest.checked_sub(least).and_then(|step| step.checked_mul(*coefficient))
+                && let Some(step) =
+                    greatest.checked_sub(least).and_then(|step| step.checked_mul(*coefficient))
             {
                 linear.constant += least * *coefficient;
                 (*term, *coefficient) = (Term::Bit(self.has_value(integer, greatest)), step);
@@ -222,7 +260,8 @@ impl Grounder<'_> {
 
     /// A sum of bits that only says "all", "none", "some" or "not all".
     fn sum_as_gate(&mut self, sum: &Sum) -> Option<Bit> {
-        let as_bit = |&(term, _): &(Term, i64)| if let Term::Bit(bit) = term { Some(bit) } else { None };
+        let as_bit =
+            |&(term, _): &(Term, i64)| if let Term::Bit(bit) = term { Some(bit) } else { None };
         let lightest = sum.terms.iter().map(|&(_, weight)| weight).min()?;
         if sum.terms.iter().any(|term| as_bit(term).is_none()) {
             return None;

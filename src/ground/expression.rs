@@ -84,14 +84,22 @@ impl<'a> Grounder<'a> {
     }
 
     #[inline]
-    pub(super) fn with_local<T>(&mut self, local: Symbolic, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_local<T>(
+        &mut self,
+        local: Symbolic,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         self.locals.push(local);
         let result = work(self);
         self.locals.pop();
         result
     }
 
-    pub(super) fn with_frame<T>(&mut self, locals: Arguments, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn with_frame<T>(
+        &mut self,
+        locals: Arguments,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = replace(&mut self.frame, self.locals.len());
         self.locals.extend(locals);
         let result = work(self);
@@ -184,7 +192,9 @@ impl<'a> Grounder<'a> {
         }
         let mut cases = Vec::new();
         for (guard, branch) in [(condition, then), (!condition, otherwise)] {
-            cases.extend(self.under(guard, |this| this.value(branch))?.map(|value| Item { guard, value }));
+            cases.extend(
+                self.under(guard, |this| this.value(branch))?.map(|value| Item { guard, value }),
+            );
         }
         self.merge_partial(cases)
     }
@@ -202,7 +212,8 @@ fn literal_value(literal: &Literal) -> Value {
 
 /// Whether `expression` reads one of the first `count` locals.
 pub fn reads_locals(expression: &Expression, count: usize) -> bool {
-    let mut reads = matches!(expression.kind, ExpressionKind::Local(slot) if (slot as usize) < count);
+    let mut reads =
+        matches!(expression.kind, ExpressionKind::Local(slot) if (slot as usize) < count);
     expression.for_each_child(|child| reads = reads || reads_locals(child, count));
     reads
 }

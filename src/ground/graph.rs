@@ -52,7 +52,9 @@ impl Grounder<'_> {
                 continue;
             }
             for Item { guard, value } in self.known_cases(&item.value)? {
-                values.extend(value.into_known().map(|value| (value, self.model.and(item.guard, guard))));
+                values.extend(
+                    value.into_known().map(|value| (value, self.model.and(item.guard, guard))),
+                );
             }
         }
         Ok(values)
@@ -83,32 +85,47 @@ impl Grounder<'_> {
     pub(super) fn neighbouring(&mut self, places: &[Place]) -> Grounded<Vec<([Place; 2], Bit)>> {
         let mut joins = Vec::new();
         for &place in places {
-            let neighbours = self.fold(Builtin::Neighbours, &[Value::Place(place)], self.operation)?;
-            let neighbours = neighbours.known().and_then(Value::as_list).into_iter().flat_map(|list| list.places());
+            let neighbours =
+                self.fold(Builtin::Neighbours, &[Value::Place(place)], self.operation)?;
+            let neighbours = neighbours
+                .known()
+                .and_then(Value::as_list)
+                .into_iter()
+                .flat_map(|list| list.places());
             joins.extend(neighbours.map(|neighbour| ([place, neighbour], Bit::TRUE)));
         }
         Ok(joins)
     }
 
     /// Without places, the nodes are the ends of the joins. Without joins, neighbours are joined.
-    pub(super) fn graph(&mut self, places: Option<&Symbolic>, joins: Option<&Symbolic>) -> Grounded<GraphId> {
+    pub(super) fn graph(
+        &mut self,
+        places: Option<&Symbolic>,
+        joins: Option<&Symbolic>,
+    ) -> Grounded<GraphId> {
         let key = [places, joins].map(|list| list.map_or(0, address));
         if let Some(&(graph, _)) = self.graphs.by_address.get(&key) {
             return Ok(graph);
         }
-        let (graph, defined) = self.apart(|this| this.build_graph(places, joins))?.ok_or(super::Halt::Never)?;
+        let (graph, defined) =
+            self.apart(|this| this.build_graph(places, joins))?.ok_or(super::Halt::Never)?;
         if defined == Bit::TRUE {
             self.graphs.by_address.insert(key, (graph, [places.cloned(), joins.cloned()]));
         }
         self.need(defined).map(|()| graph)
     }
 
-    fn build_graph(&mut self, places: Option<&Symbolic>, joins: Option<&Symbolic>) -> Grounded<GraphId> {
+    fn build_graph(
+        &mut self,
+        places: Option<&Symbolic>,
+        joins: Option<&Symbolic>,
+    ) -> Grounded<GraphId> {
         let joins = joins.map(|joins| self.possible_joins(joins)).transpose()?;
         let nodes = match places {
             Some(places) => self.possible_places(places)?,
             None => {
-                let ends = joins.iter().flatten().flat_map(|(ends, _)| ends.map(|end| (end, Bit::TRUE)));
+                let ends =
+                    joins.iter().flatten().flat_map(|(ends, _)| ends.map(|end| (end, Bit::TRUE)));
                 self.join_repeats(ends.collect())
             }
         };
@@ -121,12 +138,20 @@ impl Grounder<'_> {
         Ok(self.add_graph(Graph { places, nodes, edges }))
     }
 
-    pub(super) fn edges_among(&mut self, places: &[Place], joins: Vec<([Place; 2], Bit)>) -> Vec<(u32, u32, Bit)> {
+    pub(super) fn edges_among(
+        &mut self,
+        places: &[Place],
+        joins: Vec<([Place; 2], Bit)>,
+    ) -> Vec<(u32, u32, Bit)> {
         let edges = joins.into_iter().filter_map(|(ends, bit)| {
             let [first, second] = ends.map(|end| places.binary_search(&end).ok());
-            (first != second).then_some(((first?.min(second?) as u32, first?.max(second?) as u32), bit))
+            (first != second)
+                .then_some(((first?.min(second?) as u32, first?.max(second?) as u32), bit))
         });
-        self.join_repeats(edges.collect()).into_iter().map(|((first, second), bit)| (first, second, bit)).collect()
+        self.join_repeats(edges.collect())
+            .into_iter()
+            .map(|((first, second), bit)| (first, second, bit))
+            .collect()
     }
 
     pub(super) fn add_graph(&mut self, graph: Graph) -> GraphId {
@@ -151,7 +176,8 @@ impl Grounder<'_> {
         let ends = [graph.nodes[start as usize], graph.nodes[other as usize]];
         let key = (start.min(other), start.max(other));
         let edge = graph.edges.binary_search_by_key(&key, |&(first, second, _)| (first, second));
-        let edge = if start == other { Some(Bit::TRUE) } else { edge.ok().map(|at| graph.edges[at].2) };
+        let edge =
+            if start == other { Some(Bit::TRUE) } else { edge.ok().map(|at| graph.edges[at].2) };
         match edge {
             Some(edge) if edge == Bit::TRUE || self.graphs.details[id.index()].is_partition => {
                 self.model.all([ends[0], ends[1], edge])
@@ -173,8 +199,10 @@ impl Grounder<'_> {
             for middle in 0..nodes.len() {
                 for first in (0..nodes.len()).filter(|&node| node != middle) {
                     for second in (first + 1..nodes.len()).filter(|&node| node != middle) {
-                        let through = self.model.and(joined[at(first, middle)], joined[at(middle, second)]);
-                        joined[at(first, second)] = self.model.or(joined[at(first, second)], through);
+                        let through =
+                            self.model.and(joined[at(first, middle)], joined[at(middle, second)]);
+                        joined[at(first, second)] =
+                            self.model.or(joined[at(first, second)], through);
                     }
                 }
             }
@@ -182,7 +210,11 @@ impl Grounder<'_> {
         })
     }
 
-    pub(super) fn connected(&mut self, places: &Symbolic, joins: Option<&Symbolic>) -> Grounded<Bit> {
+    pub(super) fn connected(
+        &mut self,
+        places: &Symbolic,
+        joins: Option<&Symbolic>,
+    ) -> Grounded<Bit> {
         let graph = self.graph(Some(places), joins)?;
         Ok(self.graph_connected(graph))
     }

@@ -61,7 +61,10 @@ impl Members {
     }
 
     fn counting(graph: GraphId, guards: impl IntoIterator<Item = Bit>) -> Rc<Members> {
-        Members::new(graph, guards.into_iter().map(|guard| Item { guard, value: Symbolic::number(1) }).collect())
+        Members::new(
+            graph,
+            guards.into_iter().map(|guard| Item { guard, value: Symbolic::number(1) }).collect(),
+        )
     }
 }
 
@@ -72,7 +75,9 @@ impl Group {
 
     pub fn counted(&self) -> Rc<Group> {
         let members = &self.members;
-        self.with(members.ones.get_or_init(|| Members::counting(members.graph, members.items.iter().map(|item| item.guard))))
+        self.with(members.ones.get_or_init(|| {
+            Members::counting(members.graph, members.items.iter().map(|item| item.guard))
+        }))
     }
 }
 
@@ -81,7 +86,11 @@ impl<'a> Grounder<'a> {
         self.model.graphs[graph.index()].places.binary_search(&place).ok().map(|node| node as u32)
     }
 
-    pub(super) fn group(&mut self, graph: GraphId, starts: SmallVec<[u32; 2]>) -> Grounded<Symbolic> {
+    pub(super) fn group(
+        &mut self,
+        graph: GraphId,
+        starts: SmallVec<[u32; 2]>,
+    ) -> Grounded<Symbolic> {
         let group = Group { members: self.graphs.details[graph.index()].whole.clone(), starts };
         if group.starts.is_empty() || self.is_small(graph) {
             return Ok(Symbolic::list(self.group_items(&group)?, false));
@@ -91,14 +100,18 @@ impl<'a> Grounder<'a> {
 
     pub(super) fn group_of_any(&mut self, graph: GraphId, starts: &Symbolic) -> Grounded<Symbolic> {
         let starts = self.possible_places(starts)?.into_iter();
-        let starts: Vec<_> = starts.filter_map(|(place, bit)| Some((self.node_at(graph, place)?, bit))).collect();
+        let starts: Vec<_> =
+            starts.filter_map(|(place, bit)| Some((self.node_at(graph, place)?, bit))).collect();
         if starts.iter().all(|&(_, bit)| bit == Bit::TRUE) {
             return self.group(graph, starts.iter().map(|&(node, _)| node).collect());
         }
         let mut items = self.graphs.details[graph.index()].whole.items.clone();
         for (item, node) in items.iter_mut().zip(0..) {
             self.spend(starts.len())?;
-            let ways: Vec<_> = starts.iter().map(|&(start, bit)| [bit, self.together(graph, start, node)]).collect();
+            let ways: Vec<_> = starts
+                .iter()
+                .map(|&(start, bit)| [bit, self.together(graph, start, node)])
+                .collect();
             let ways: Vec<_> = ways.into_iter().map(|way| self.model.all(way)).collect();
             item.guard = self.model.any(ways);
         }
@@ -120,7 +133,8 @@ impl<'a> Grounder<'a> {
         for (item, node) in items.iter_mut().zip(0..).filter(|(item, _)| item.guard != Bit::FALSE) {
             self.spend(node as usize)?;
             let follows = if self.is_small(graph) {
-                let earlier: Vec<_> = (0..node).map(|earlier| self.together(graph, earlier, node)).collect();
+                let earlier: Vec<_> =
+                    (0..node).map(|earlier| self.together(graph, earlier, node)).collect();
                 self.model.any(earlier)
             } else {
                 let members = Members::counting(graph, (0..node).map(|_| Bit::TRUE));
@@ -132,16 +146,25 @@ impl<'a> Grounder<'a> {
     }
 
     fn reaches(&mut self, group: &Group, node: u32) -> Bit {
-        let ways: SmallVec<[Bit; 4]> = group.starts.iter().map(|&start| self.together(group.members.graph, start, node)).collect();
+        let ways: SmallVec<[Bit; 4]> = group
+            .starts
+            .iter()
+            .map(|&start| self.together(group.members.graph, start, node))
+            .collect();
         self.model.any(ways)
     }
 
     pub(super) fn group_items(&mut self, group: &Group) -> Grounded<Vec<Item>> {
         self.spend(group.members.items.len() * group.starts.len())?;
         let mut items = Vec::new();
-        for (item, node) in group.members.items.iter().zip(0..).filter(|(item, _)| item.guard != Bit::FALSE) {
+        for (item, node) in
+            group.members.items.iter().zip(0..).filter(|(item, _)| item.guard != Bit::FALSE)
+        {
             let reached = self.reaches(group, node);
-            items.push(Item { guard: self.model.and(item.guard, reached), value: item.value.clone() });
+            items.push(Item {
+                guard: self.model.and(item.guard, reached),
+                value: item.value.clone(),
+            });
         }
         Ok(items)
     }
@@ -151,7 +174,8 @@ impl<'a> Grounder<'a> {
     }
 
     pub(super) fn group_holds(&mut self, group: &Group, place: Place) -> Bit {
-        self.node_at(group.members.graph, place).map_or(Bit::FALSE, |node| self.reaches(group, node))
+        self.node_at(group.members.graph, place)
+            .map_or(Bit::FALSE, |node| self.reaches(group, node))
     }
 
     pub(super) fn first_start(&self, group: &Group) -> Option<Place> {
@@ -160,7 +184,9 @@ impl<'a> Grounder<'a> {
 
     /// Whether two whole groups of one graph are the same, if that is what these are.
     pub(super) fn equal_groups(&mut self, first: &Symbolic, second: &Symbolic) -> Option<Bit> {
-        let (Symbolic::Group(first), Symbolic::Group(second)) = (first, second) else { return None };
+        let (Symbolic::Group(first), Symbolic::Group(second)) = (first, second) else {
+            return None;
+        };
         let (&[this], &[that]) = (&first.starts[..], &second.starts[..]) else { return None };
         (self.is_whole(first) && Rc::ptr_eq(&first.members, &second.members)).then(|| {
             let nodes = &self.model.graphs[first.members.graph.index()].nodes;
@@ -172,7 +198,12 @@ impl<'a> Grounder<'a> {
     }
 
     /// For a body that reads no local but its item, and so says the same in every group.
-    pub(super) fn iterate_over_group(&mut self, how: Iteration, group: &Group, body: &'a Expression) -> Grounded<Symbolic> {
+    pub(super) fn iterate_over_group(
+        &mut self,
+        how: Iteration,
+        group: &Group,
+        body: &'a Expression,
+    ) -> Grounded<Symbolic> {
         let key = (body as *const _, Rc::as_ptr(&group.members));
         let derived = match self.graphs.derived.get(&key) {
             Some(derived) => derived.clone(),
@@ -192,20 +223,31 @@ impl<'a> Grounder<'a> {
     }
 
     /// For `every`, the members left are those of which the body doesn't hold.
-    fn derive_members(&mut self, how: Iteration, members: &Members, body: &'a Expression) -> Grounded<Derived> {
+    fn derive_members(
+        &mut self,
+        how: Iteration,
+        members: &Members,
+        body: &'a Expression,
+    ) -> Grounded<Derived> {
         let (mut items, mut undefined) = (Vec::new(), Vec::new());
         for item in &members.items {
             let step = if how == Iteration::Map { how } else { Iteration::Where };
             // Any node may turn out to be in another group, where nothing is asked of it.
-            let result = self.suppose(true, |this| this.apart(|this| this.transform(step, item.clone(), body)))?;
-            let (mut result, defined) = result.unwrap_or((Item { guard: Bit::FALSE, ..item.clone() }, !item.guard));
+            let result = self.suppose(true, |this| {
+                this.apart(|this| this.transform(step, item.clone(), body))
+            })?;
+            let (mut result, defined) =
+                result.unwrap_or((Item { guard: Bit::FALSE, ..item.clone() }, !item.guard));
             if how == Iteration::Every {
                 result.guard = self.model.and(item.guard, !result.guard);
             }
             items.push(result);
             undefined.push(!defined);
         }
-        let undefined = undefined.iter().any(|&bit| bit != Bit::FALSE).then(|| Members::counting(members.graph, undefined));
+        let undefined = undefined
+            .iter()
+            .any(|&bit| bit != Bit::FALSE)
+            .then(|| Members::counting(members.graph, undefined));
         Ok(Derived { members: Members::new(members.graph, items), undefined })
     }
 
@@ -222,16 +264,24 @@ impl<'a> Grounder<'a> {
 
     fn members_by_value(&mut self, members: &Members) -> Grounded<Option<Vec<Rc<Members>>>> {
         let mut guards = BTreeMap::new();
-        for (node, item) in members.items.iter().enumerate().filter(|(_, item)| item.guard != Bit::FALSE) {
+        for (node, item) in
+            members.items.iter().enumerate().filter(|(_, item)| item.guard != Bit::FALSE)
+        {
             let countable = item.value.is_number() || item.value.is_symbol();
-            let Some(cases) = (if countable { self.number_cases(&item.value)? } else { None }) else { return Ok(None) };
+            let Some(cases) = (if countable { self.number_cases(&item.value)? } else { None })
+            else {
+                return Ok(None);
+            };
             for (value, bit) in cases {
-                let guards = guards.entry(value).or_insert_with(|| vec![Bit::FALSE; members.items.len()]);
+                let guards =
+                    guards.entry(value).or_insert_with(|| vec![Bit::FALSE; members.items.len()]);
                 guards[node] = self.model.and(item.guard, bit);
             }
         }
         self.spend(guards.len() * members.items.len())?;
-        Ok(Some(guards.into_values().map(|guards| Members::counting(members.graph, guards)).collect()))
+        Ok(Some(
+            guards.into_values().map(|guards| Members::counting(members.graph, guards)).collect(),
+        ))
     }
 
     pub(super) fn measure(&mut self, members: &Members) -> Grounded<Option<(MeasureId, i64)>> {
@@ -239,14 +289,23 @@ impl<'a> Grounder<'a> {
             return Ok(measure);
         }
         let (mut weights, mut total) = (Vec::new(), 0i64);
-        for (item, node) in members.items.iter().zip(0..).filter(|(item, _)| item.guard != Bit::FALSE) {
-            let (least, greatest) = if item.value.is_number() { self.range_of(&item.value)? } else { (-1, 0) };
+        for (item, node) in
+            members.items.iter().zip(0..).filter(|(item, _)| item.guard != Bit::FALSE)
+        {
+            let (least, greatest) =
+                if item.value.is_number() { self.range_of(&item.value)? } else { (-1, 0) };
             let bits = self.weighted_bits(&item.value)?;
             if least < 0 || bits.iter().any(|&(_, weight)| weight < 0) {
                 return Ok(*members.measure.get_or_init(|| None));
             }
-            weights.extend(bits.into_iter().map(|(bit, weight)| (node, self.model.and(item.guard, bit), weight)));
-            total = total.checked_add(greatest).filter(|total| *total < 1 << 48).ok_or_else(|| self.overflow())?;
+            weights.extend(
+                bits.into_iter()
+                    .map(|(bit, weight)| (node, self.model.and(item.guard, bit), weight)),
+            );
+            total = total
+                .checked_add(greatest)
+                .filter(|total| *total < 1 << 48)
+                .ok_or_else(|| self.overflow())?;
         }
         weights.retain(|&(_, bit, _)| bit != Bit::FALSE);
         weights.sort_unstable();
@@ -270,20 +329,31 @@ impl<'a> Grounder<'a> {
     }
 
     fn weighs_exactly(&mut self, group: &Group, weight: i64) -> Grounded<Bit> {
-        let (enough, more) = (self.weighs(group, weight)?, self.weighs(group, weight.saturating_add(1))?);
+        let (enough, more) =
+            (self.weighs(group, weight)?, self.weighs(group, weight.saturating_add(1))?);
         Ok(self.model.and(enough, !more))
     }
 
-    pub(super) fn weight_equals(&mut self, group: &Group, other: &Symbolic) -> Grounded<Option<Bit>> {
+    pub(super) fn weight_equals(
+        &mut self,
+        group: &Group,
+        other: &Symbolic,
+    ) -> Grounded<Option<Bit>> {
         Ok(match other {
             Symbolic::Known(_) => Some(self.weighs_exactly(group, other.constant().unwrap_or(-1))?),
             Symbolic::Weight(other) => {
                 let measures = (self.measure(&group.members)?, self.measure(&other.members)?);
                 match (&group.starts[..], &other.starts[..], measures) {
-                    (&[this], &[that], (Some(first), Some(second))) if first.0 == second.0 => Some(match this == that {
-                        true => Bit::TRUE,
-                        false => self.model.node(Node::SameWeight(first.0, this.min(that), this.max(that))),
-                    }),
+                    (&[this], &[that], (Some(first), Some(second))) if first.0 == second.0 => {
+                        Some(match this == that {
+                            true => Bit::TRUE,
+                            false => self.model.node(Node::SameWeight(
+                                first.0,
+                                this.min(that),
+                                this.max(that),
+                            )),
+                        })
+                    }
                     _ => None,
                 }
             }
@@ -303,7 +373,8 @@ impl<'a> Grounder<'a> {
     pub(super) fn plain_weight(&mut self, group: &Group) -> Grounded<Symbolic> {
         match self.measure(&group.members)? {
             Some((_, total)) if total < MOST_VALUES => {
-                let outcomes = (0..=total).map(|weight| Ok((weight, self.weighs_exactly(group, weight)?)));
+                let outcomes =
+                    (0..=total).map(|weight| Ok((weight, self.weighs_exactly(group, weight)?)));
                 let outcomes = outcomes.collect::<Grounded<_>>()?;
                 self.derive(outcomes)
             }

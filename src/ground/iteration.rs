@@ -53,7 +53,9 @@ impl<'a> Grounder<'a> {
             (Symbolic::Choice(cases), _) => {
                 self.for_each_case(cases, |this, list| this.iterate_over(how, list, body))
             }
-            (Symbolic::Group(group), _) if how != Iteration::While && !self.reads_outer_locals(body) => {
+            (Symbolic::Group(group), _)
+                if how != Iteration::While && !self.reads_outer_locals(body) =>
+            {
                 self.iterate_over_group(how, group, body)
             }
             (_, Iteration::Every | Iteration::Some) => {
@@ -83,7 +85,8 @@ impl<'a> Grounder<'a> {
 
     /// Binds an item. A part or a number that may not be in its list is only supposed.
     pub(super) fn with_item<T>(&mut self, item: &Item, work: impl FnOnce(&mut Self) -> T) -> T {
-        let supposing = item.guard != Bit::TRUE && !matches!(item.value, Symbolic::Known(Value::Place(_)));
+        let supposing =
+            item.guard != Bit::TRUE && !matches!(item.value, Symbolic::Known(Value::Place(_)));
         self.suppose(supposing, |this| this.with_local(item.value.clone(), work))
     }
 
@@ -106,7 +109,12 @@ impl<'a> Grounder<'a> {
     }
 
     /// One item through a `for` or a `where`.
-    pub(super) fn transform(&mut self, how: Iteration, item: Item, body: &'a Expression) -> Grounded<Item> {
+    pub(super) fn transform(
+        &mut self,
+        how: Iteration,
+        item: Item,
+        body: &'a Expression,
+    ) -> Grounded<Item> {
         if item.guard == Bit::FALSE {
             return Ok(item);
         }
@@ -114,7 +122,8 @@ impl<'a> Grounder<'a> {
             let holds = self.holds_of(&item, body)?;
             return Ok(Item { guard: self.model.and(item.guard, holds), ..item });
         }
-        let value = self.with_item(&item, |this| this.under(item.guard, |this| this.value(body)))?;
+        let value =
+            self.with_item(&item, |this| this.under(item.guard, |this| this.value(body)))?;
         Ok(match value {
             Some(value) => Item { value, ..item },
             None => Item { guard: Bit::FALSE, ..item },

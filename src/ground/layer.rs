@@ -24,13 +24,20 @@ pub enum LayerValues {
 impl Grounder<'_> {
     pub(super) fn declare_layers(&mut self) -> Grounded<()> {
         let (program, board) = (self.program, self.board);
-        for ((layer, layout), id) in program.layers.iter().zip(&board.layers).zip((0..).map(LayerId)) {
+        for ((layer, layout), id) in
+            program.layers.iter().zip(&board.layers).zip((0..).map(LayerId))
+        {
             self.begin(Cause::Layer(id), layer.span);
             let first_input = self.model.nodes.len();
             self.layers.push(LayerValues::Values(Vec::new()));
             let (values, encoding) = match &layer.content {
-                LayerContent::Tiling { exact, shapes } => self.declare_tiling(id, *exact, shapes)?,
-                _ => self.declare_values(layout, if layer.places.is_some() { layout.places.len() } else { 1 })?,
+                LayerContent::Tiling { exact, shapes } => {
+                    self.declare_tiling(id, *exact, shapes)?
+                }
+                _ => self.declare_values(
+                    layout,
+                    if layer.places.is_some() { layout.places.len() } else { 1 },
+                )?,
             };
             self.layers[id.index()] = values;
             self.model.layers.push(encoding);
@@ -43,11 +50,20 @@ impl Grounder<'_> {
         Ok(())
     }
 
-    fn declare_values(&mut self, layout: &LayerLayout, count: usize) -> Grounded<(LayerValues, LayerEncoding)> {
+    fn declare_values(
+        &mut self,
+        layout: &LayerLayout,
+        count: usize,
+    ) -> Grounded<(LayerValues, LayerEncoding)> {
         let listed: Arc<[i64]> = match &layout.domain {
-            &Domain::Range(low, high) if high.abs_diff(low) < MOST_VALUES as u64 => (low..=high).collect(),
+            &Domain::Range(low, high) if high.abs_diff(low) < MOST_VALUES as u64 => {
+                (low..=high).collect()
+            }
             Domain::Listed(values) => {
-                let mut values: Vec<_> = values.iter().filter_map(|value| Symbolic::Known(value.clone()).constant()).collect();
+                let mut values: Vec<_> = values
+                    .iter()
+                    .filter_map(|value| Symbolic::Known(value.clone()).constant())
+                    .collect();
                 values.sort_unstable();
                 values.into()
             }
@@ -95,16 +111,27 @@ impl Grounder<'_> {
         }
     }
 
-    pub(super) fn field(&mut self, field: Field, subject: &Symbolic, span: Span) -> Grounded<Symbolic> {
+    pub(super) fn field(
+        &mut self,
+        field: Field,
+        subject: &Symbolic,
+        span: Span,
+    ) -> Grounded<Symbolic> {
         match (field, subject) {
-            (Field::Layer(layer), &Symbolic::Known(Value::Place(place))) => self.layer_at(layer, place, span),
+            (Field::Layer(layer), &Symbolic::Known(Value::Place(place))) => {
+                self.layer_at(layer, place, span)
+            }
             (Field::Carried(layer), &Symbolic::Known(Value::Place(place))) => {
                 let cases = self.carried(layer, place);
                 self.merge_needing_one(cases)
             }
-            (_, Symbolic::Known(subject)) => {
-                Ok(Symbolic::Known(eval::known_field(field, subject, self.program, self.board, span)?))
-            }
+            (_, Symbolic::Known(subject)) => Ok(Symbolic::Known(eval::known_field(
+                field,
+                subject,
+                self.program,
+                self.board,
+                span,
+            )?)),
             _ => {
                 let cases = self.known_cases(subject)?;
                 self.for_each_case(&cases, |this, subject| this.field(field, subject, span))
@@ -118,23 +145,41 @@ impl Grounder<'_> {
             (LayerValues::Values(values), Some(at)) => Ok(values[at].clone()),
             (LayerValues::Values(_), None) => {
                 let reason = Reason::NoField(Field::Layer(layer), place);
-                layout.elsewhere.clone().map(Symbolic::Known).ok_or(Halt::Undefined(Undefined { span, reason }))
+                layout
+                    .elsewhere
+                    .clone()
+                    .map(Symbolic::Known)
+                    .ok_or(Halt::Undefined(Undefined { span, reason }))
             }
             (LayerValues::Trial(part), _) => Ok(Symbolic::Known(Value::List(part.clone()))),
             (_, None) => Ok(Symbolic::list_of([])),
             (LayerValues::Placements(_), Some(at)) => self.part_at(layer, at),
-            (&LayerValues::Groups(graph, _), Some(at)) => self.group(graph, [at as u32].into_iter().collect()),
+            (&LayerValues::Groups(graph, _), Some(at)) => {
+                self.group(graph, [at as u32].into_iter().collect())
+            }
         }
     }
 
-    pub(super) fn has(&mut self, field: Field, subject: &Symbolic, span: Span) -> Grounded<Symbolic> {
+    pub(super) fn has(
+        &mut self,
+        field: Field,
+        subject: &Symbolic,
+        span: Span,
+    ) -> Grounded<Symbolic> {
         let bit = match (field, subject) {
             (Field::Layer(layer), &Symbolic::Known(Value::Place(place))) => {
-                match (&self.layers[layer.index()], self.board.layers[layer.index()].position(place)) {
+                match (
+                    &self.layers[layer.index()],
+                    self.board.layers[layer.index()].position(place),
+                ) {
                     (_, None) => Bit::FALSE,
-                    (LayerValues::Values(values), Some(at)) if values[at].is_truth() => values[at].bit(),
+                    (LayerValues::Values(values), Some(at)) if values[at].is_truth() => {
+                        values[at].bit()
+                    }
                     (LayerValues::Placements(placements), Some(at)) => placements.covered[at],
-                    (LayerValues::Groups(graph, _), Some(at)) => self.model.graphs[graph.index()].nodes[at],
+                    (LayerValues::Groups(graph, _), Some(at)) => {
+                        self.model.graphs[graph.index()].nodes[at]
+                    }
                     _ => Bit::TRUE,
                 }
             }
@@ -142,10 +187,12 @@ impl Grounder<'_> {
                 let cases = self.carried(layer, place);
                 self.model.any(cases.iter().map(|case| case.guard))
             }
-            (Field::Clue(field), Symbolic::Known(subject)) => Bit::constant(eval::has_clue(field, subject, self.board)),
-            (_, Symbolic::Known(subject)) => {
-                Bit::constant(eval::known_field(field, subject, self.program, self.board, span).is_ok())
+            (Field::Clue(field), Symbolic::Known(subject)) => {
+                Bit::constant(eval::has_clue(field, subject, self.board))
             }
+            (_, Symbolic::Known(subject)) => Bit::constant(
+                eval::known_field(field, subject, self.program, self.board, span).is_ok(),
+            ),
             _ => {
                 let cases = self.known_cases(subject)?;
                 return self.for_each_case(&cases, |this, subject| this.has(field, subject, span));

@@ -86,6 +86,7 @@ struct Grounder<'a> {
     lemmas: bool,
     /// Whether rules may keep a tiling's hopeless parts from being listed at all.
     prune_placements: bool,
+    lists_have_absent_items: bool,
     model: Model,
     layers: Vec<layer::LayerValues>,
 
@@ -119,9 +120,13 @@ struct Grounder<'a> {
 
 impl<'a> Grounder<'a> {
     fn new(puzzle: &'a Puzzle, budget: &'a Budget, lemmas: bool, prune_placements: bool) -> Self {
+        let board = &puzzle.board;
+        let fields = board.clues.values().flat_map(|clue| &clue.fields).map(|(_, value)| value);
+        let given = fields.chain(board.marks.iter().flat_map(|mark| &mark.arguments));
         Grounder {
+            lists_have_absent_items: given.filter_map(Value::as_list).any(|list| list.has_absent()),
             program: &puzzle.program,
-            board: &puzzle.board,
+            board,
             budget,
             lemmas,
             prune_placements,

@@ -41,7 +41,9 @@ impl Grounder<'_> {
                 let plain = self.plain_number(number)?;
                 return self.linear(&plain);
             }
-            known => return Ok(Linear { constant: known.constant().unwrap_or(0), ..Linear::default() }),
+            known => {
+                return Ok(Linear { constant: known.constant().unwrap_or(0), ..Linear::default() });
+            }
         };
         Ok(Linear { terms: smallvec![(term, 1)], ..Linear::default() })
     }
@@ -61,7 +63,8 @@ impl Grounder<'_> {
 
     pub(super) fn add_to(&self, total: &mut Linear, part: &Linear, factor: i64) -> Grounded<()> {
         let scale = |value: i64| value.checked_mul(factor).ok_or_else(|| self.overflow());
-        total.constant = total.constant.checked_add(scale(part.constant)?).ok_or_else(|| self.overflow())?;
+        total.constant =
+            total.constant.checked_add(scale(part.constant)?).ok_or_else(|| self.overflow())?;
         total.is_total |= part.is_total;
         for &(term, coefficient) in &part.terms {
             total.terms.push((term, scale(coefficient)?));
@@ -122,7 +125,8 @@ impl Grounder<'_> {
                     (values[0], values[values.len() - 1])
                 }
             };
-            let [first, last] = [least, greatest].map(|end| i128::from(end) * i128::from(coefficient));
+            let [first, last] =
+                [least, greatest].map(|end| i128::from(end) * i128::from(coefficient));
             (low, high) = (low + first.min(last), high + first.max(last));
             size += first.abs().max(last.abs()).max(i128::from(coefficient).abs());
             if size > i128::from(i64::MAX / 2) {
@@ -141,7 +145,9 @@ impl Grounder<'_> {
             match term {
                 Term::Bit(bit) => bits.push((bit, coefficient)),
                 Term::Integer(integer) => {
-                    bits.extend(self.cases_of(integer).map(|(value, bit)| (bit, value * coefficient)));
+                    bits.extend(
+                        self.cases_of(integer).map(|(value, bit)| (bit, value * coefficient)),
+                    );
                 }
             }
         }
@@ -163,7 +169,8 @@ impl Grounder<'_> {
             return self.linear(&derived);
         }
         let bits = self.weighted_bits(number)?;
-        let terms = bits.into_iter().map(|(bit, weight)| (Term::Bit(self.model.and(guard, bit)), weight));
+        let terms =
+            bits.into_iter().map(|(bit, weight)| (Term::Bit(self.model.and(guard, bit)), weight));
         Ok(Linear { terms: terms.collect(), ..Linear::default() })
     }
 
@@ -175,7 +182,9 @@ impl Grounder<'_> {
     /// Each value that a number could have, rising, with its condition; unless there are many.
     pub(super) fn number_cases(&mut self, number: &Symbolic) -> Grounded<Option<Vec<(i64, Bit)>>> {
         let cases = match self.plain_number(number)? {
-            Symbolic::Integer(integer) | Symbolic::Symbol(integer) => self.cases_of(integer).collect(),
+            Symbolic::Integer(integer) | Symbolic::Symbol(integer) => {
+                self.cases_of(integer).collect()
+            }
             Symbolic::Linear(linear) => {
                 let (low, high) = self.bounds(&linear)?;
                 match self.axes([number]) {
@@ -217,7 +226,10 @@ impl Grounder<'_> {
         if let Symbolic::Integer(integer) | Symbolic::Symbol(integer) = number {
             return Ok(Some(*integer));
         }
-        Ok(self.number_cases(number)?.filter(|cases| !cases.is_empty()).map(|cases| self.intern(cases)))
+        Ok(self
+            .number_cases(number)?
+            .filter(|cases| !cases.is_empty())
+            .map(|cases| self.intern(cases)))
     }
 
     /// The number that has each value under its condition. Exactly one of the conditions holds.
@@ -240,7 +252,11 @@ impl Grounder<'_> {
         let (values, equals): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
         let key = (Arc::from(values), equals);
         *self.derived_integers.entry(key).or_insert_with_key(|(values, equals)| {
-            self.model.integers.push(Integer { values: values.clone(), equals: equals.clone(), is_input: false });
+            self.model.integers.push(Integer {
+                values: values.clone(),
+                equals: equals.clone(),
+                is_input: false,
+            });
             IntegerId(self.model.integers.len() as u32 - 1)
         })
     }
@@ -266,7 +282,9 @@ impl Grounder<'_> {
         axes.dedup();
         match axes[..] {
             [_] => Some(Axes::from_slice(&axes)),
-            [first, second] if self.size(first) * self.size(second) <= MOST_PAIRS => Some(Axes::from_slice(&axes)),
+            [first, second] if self.size(first) * self.size(second) <= MOST_PAIRS => {
+                Some(Axes::from_slice(&axes))
+            }
             _ => None,
         }
     }
@@ -288,7 +306,9 @@ impl Grounder<'_> {
         };
         let values = |integer: IntegerId| &self.model.integers[integer.index()].values;
         match number {
-            Symbolic::Integer(integer) | Symbolic::Symbol(integer) => add(*integer, values(*integer), 1),
+            Symbolic::Integer(integer) | Symbolic::Symbol(integer) => {
+                add(*integer, values(*integer), 1)
+            }
             Symbolic::Table(inner) if inner.axes.len() == 2 => return inner.values.clone(),
             Symbolic::Table(inner) => add(inner.axes[0], &inner.values, 1),
             Symbolic::Linear(linear) => {
@@ -316,11 +336,19 @@ impl Grounder<'_> {
                 let pairs: Vec<_> = (self.cases_of(first))
                     .flat_map(|(_, first)| seconds.iter().map(move |&(_, second)| [first, second]))
                     .collect();
-                table.values.iter().zip(pairs).map(|(&value, pair)| (value, self.model.all(pair))).collect()
+                table
+                    .values
+                    .iter()
+                    .zip(pairs)
+                    .map(|(&value, pair)| (value, self.model.all(pair)))
+                    .collect()
             }
-            [only] if values.len() > 20 => {
-                table.values.iter().zip(self.cases_of(only)).map(|(&value, (_, bit))| (value, bit)).collect()
-            }
+            [only] if values.len() > 20 => table
+                .values
+                .iter()
+                .zip(self.cases_of(only))
+                .map(|(&value, (_, bit))| (value, bit))
+                .collect(),
             _ => (values.iter())
                 .map(|&value| {
                     let allowed = table.values.iter().map(|&entry| entry == value).collect();

@@ -11,7 +11,9 @@ use super::{Grounded, Grounder};
 use crate::board::{Direction, LayerLayout, List, Part, Place, Value};
 use crate::limits;
 use crate::model::Bit;
-use crate::program::{Builtin, Expression, ExpressionKind, Field, Iteration, LayerId, Role, Shapes};
+use crate::program::{
+    Builtin, Expression, ExpressionKind, Field, Iteration, LayerId, Role, Shapes,
+};
 
 /// What the rules say of one part, whatever else is placed.
 #[derive(Default)]
@@ -39,19 +41,29 @@ struct Tally {
 }
 
 impl Tally {
-    fn new(height: usize, width: usize, counted: impl Iterator<Item = Place>, least: i64, most: i64) -> Tally {
+    fn new(
+        height: usize,
+        width: usize,
+        counted: impl Iterator<Item = Place>,
+        least: i64,
+        most: i64,
+    ) -> Tally {
         let mut sums = vec![vec![0; width + 1]; height + 1];
         counted.for_each(|cell| sums[cell.y as usize / 2 + 1][cell.x as usize / 2 + 1] = 1);
         for row in 1..=height {
             for column in 1..=width {
-                sums[row][column] += sums[row - 1][column] + sums[row][column - 1] - sums[row - 1][column - 1];
+                sums[row][column] +=
+                    sums[row - 1][column] + sums[row][column - 1] - sums[row - 1][column - 1];
             }
         }
         Tally { sums, least, most }
     }
 
     fn inside(&self, [top, left, bottom, right]: [usize; 4]) -> i64 {
-        (self.sums[bottom][right] + self.sums[top][left] - self.sums[top][right] - self.sums[bottom][left]).into()
+        (self.sums[bottom][right] + self.sums[top][left]
+            - self.sums[top][right]
+            - self.sums[bottom][left])
+            .into()
     }
 }
 
@@ -65,12 +77,17 @@ impl<'a> Grounder<'a> {
             Shapes::Free => {}
             Shapes::Rectangles => self.rectangles(layer, &mut sieve, &mut parts)?,
             Shapes::Pieces { rotate, reflect } => {
-                let [rotate, reflect] = [self.condition(rotate)?, self.condition(reflect)?].map(|bit| bit == Bit::TRUE);
+                let [rotate, reflect] =
+                    [self.condition(rotate)?, self.condition(reflect)?].map(|bit| bit == Bit::TRUE);
                 for (index, piece) in self.board.pieces.iter().enumerate() {
                     for turned in piece.orientations(rotate, reflect) {
                         for &anchor in &layout.places {
                             self.spend(turned.cells.len())?;
-                            let Some(part) = place_piece(layout, index, &turned.cells, &turned.carried, anchor) else { continue };
+                            let Some(part) =
+                                place_piece(layout, index, &turned.cells, &turned.carried, anchor)
+                            else {
+                                continue;
+                            };
                             self.offer(layer, &sieve, part, &mut parts)?;
                         }
                     }
@@ -79,12 +96,23 @@ impl<'a> Grounder<'a> {
             Shapes::Listed(lists) => {
                 let lists = self.value(lists)?;
                 let mut seen = FxHashSet::default();
-                for list in self.items(&lists)?.iter().filter_map(|item| item.value.known()?.as_list().cloned()) {
+                for list in self
+                    .items(&lists)?
+                    .iter()
+                    .filter_map(|item| item.value.known()?.as_list().cloned())
+                {
                     self.spend(list.len())?;
                     let cells = in_reading_order(list);
-                    if !cells.is_empty() && cells.places().all(|cell| layout.position(cell).is_some()) {
+                    if !cells.is_empty()
+                        && cells.places().all(|cell| layout.position(cell).is_some())
+                    {
                         let before = parts.len();
-                        self.offer(layer, &sieve, Part { cells: cells.clone(), piece: None, carried: Vec::new() }, &mut parts)?;
+                        self.offer(
+                            layer,
+                            &sieve,
+                            Part { cells: cells.clone(), piece: None, carried: Vec::new() },
+                            &mut parts,
+                        )?;
                         if parts.len() > before && !seen.insert(cells) {
                             parts.pop();
                         }
@@ -96,7 +124,13 @@ impl<'a> Grounder<'a> {
         Ok(parts)
     }
 
-    fn offer(&mut self, layer: LayerId, sieve: &Sieve<'a>, part: Part, parts: &mut Vec<Part>) -> Grounded<()> {
+    fn offer(
+        &mut self,
+        layer: LayerId,
+        sieve: &Sieve<'a>,
+        part: Part,
+        parts: &mut Vec<Part>,
+    ) -> Grounded<()> {
         for test in sieve.of_cell.iter() {
             for cell in part.cells.places().filter(|cell| test.cells.contains(cell)) {
                 if !self.passes(layer, test.condition, Value::Place(cell), &part.cells)? {
@@ -117,26 +151,50 @@ impl<'a> Grounder<'a> {
         Ok(())
     }
 
-    fn passes(&mut self, layer: LayerId, condition: &'a Expression, local: Value, part: &List) -> Grounded<bool> {
+    fn passes(
+        &mut self,
+        layer: LayerId,
+        condition: &'a Expression,
+        local: Value,
+        part: &List,
+    ) -> Grounded<bool> {
         self.layers[layer.index()] = LayerValues::Trial(part.clone());
-        let holds = self.suppose(true, |this| this.with_local(Symbolic::Known(local), |this| this.condition(condition)));
+        let holds = self.suppose(true, |this| {
+            this.with_local(Symbolic::Known(local), |this| this.condition(condition))
+        });
         Ok(holds? != Bit::FALSE)
     }
 
     fn sieve(&mut self, layer: LayerId) -> Grounded<Sieve<'a>> {
         let mut sieve = Sieve::default();
-        let rules = self.program.rules.iter().filter(|rule| rule.role == Role::Rule && rule.mark.is_none());
+        let rules =
+            self.program.rules.iter().filter(|rule| rule.role == Role::Rule && rule.mark.is_none());
         for condition in rules.flat_map(|rule| conjuncts(&rule.condition)) {
-            let ExpressionKind::Iterate { how: Iteration::Every, list, body } = &condition.kind else { continue };
+            let ExpressionKind::Iterate { how: Iteration::Every, list, body } = &condition.kind
+            else {
+                continue;
+            };
             if matches!(list.kind, ExpressionKind::Layer(whole) if whole == layer) {
-                sieve.of_part.extend(conjuncts(body).into_iter().filter(|part| !part.reads_unknowns));
+                sieve
+                    .of_part
+                    .extend(conjuncts(body).into_iter().filter(|part| !part.reads_unknowns));
             } else if !list.reads_unknowns {
                 for condition in conjuncts(body) {
                     let mut by_size = true;
-                    if condition.reads_unknowns && self.reads_only_own_part(condition, layer, false, &mut by_size) {
+                    if condition.reads_unknowns
+                        && self.reads_only_own_part(condition, layer, false, &mut by_size)
+                    {
                         let cells = self.value(list)?;
-                        let cells = self.possible_places(&cells)?.into_iter().map(|(cell, _)| cell).collect();
-                        sieve.of_cell.push(CellTest { cells, condition, by_size: by_size.then(FxHashMap::default) });
+                        let cells = self
+                            .possible_places(&cells)?
+                            .into_iter()
+                            .map(|(cell, _)| cell)
+                            .collect();
+                        sieve.of_cell.push(CellTest {
+                            cells,
+                            condition,
+                            by_size: by_size.then(FxHashMap::default),
+                        });
                     }
                 }
             }
@@ -146,7 +204,13 @@ impl<'a> Grounder<'a> {
 
     /// Whether the only unknown read is the first local's part. Clears `by_size` unless each
     /// reading is `measured`: taken straight to a count or a shape.
-    fn reads_only_own_part(&self, expression: &Expression, layer: LayerId, measured: bool, by_size: &mut bool) -> bool {
+    fn reads_only_own_part(
+        &self,
+        expression: &Expression,
+        layer: LayerId,
+        measured: bool,
+        by_size: &mut bool,
+    ) -> bool {
         use Builtin::{Count, HeightOf, ShapeOf, WidthOf};
         match &expression.kind {
             _ if !expression.reads_unknowns => return true,
@@ -154,53 +218,96 @@ impl<'a> Grounder<'a> {
                 *by_size &= measured;
                 return matches!(subject.kind, ExpressionKind::Local(0));
             }
-            ExpressionKind::Field(field, _) | ExpressionKind::Has(field, _) if !matches!(field, Field::Clue(_) | Field::Parameter(_)) => return false,
+            ExpressionKind::Field(field, _) | ExpressionKind::Has(field, _)
+                if !matches!(field, Field::Clue(_) | Field::Parameter(_)) =>
+            {
+                return false;
+            }
             ExpressionKind::Layer(_) => return false,
-            ExpressionKind::Call(called, _) if self.program.definitions[called.index()].body.reads_unknowns => return false,
+            ExpressionKind::Call(called, _)
+                if self.program.definitions[called.index()].body.reads_unknowns =>
+            {
+                return false;
+            }
             _ => {}
         }
-        let measured = matches!(expression.kind, ExpressionKind::Builtin(Count | HeightOf | WidthOf | ShapeOf, _));
+        let measured = matches!(
+            expression.kind,
+            ExpressionKind::Builtin(Count | HeightOf | WidthOf | ShapeOf, _)
+        );
         let mut only = true;
-        expression.for_each_child(|child| only &= self.reads_only_own_part(child, layer, measured, by_size));
+        expression.for_each_child(|child| {
+            only &= self.reads_only_own_part(child, layer, measured, by_size)
+        });
         only
     }
 
     /// The bounds of `count(part where …) == n` or `<= n`, if that is what `condition` says.
     fn tally(&mut self, layer: LayerId, condition: &'a Expression) -> Grounded<Option<Tally>> {
         use ExpressionKind as Kind;
-        let Kind::Builtin(comparison @ (Builtin::Equal | Builtin::AtMost | Builtin::Less), sides) = &condition.kind else { return Ok(None) };
+        let Kind::Builtin(comparison @ (Builtin::Equal | Builtin::AtMost | Builtin::Less), sides) =
+            &condition.kind
+        else {
+            return Ok(None);
+        };
         let Kind::Builtin(Builtin::Count, counted) = &sides[0].kind else { return Ok(None) };
         let filter = match &counted[0].kind {
             _ if reads_locals(&sides[1], 1) => return Ok(None),
             Kind::Local(0) => None,
-            Kind::Iterate { how: Iteration::Where, list, body } if matches!(list.kind, Kind::Local(0)) && !reads_locals(body, 1) => Some(&**body),
+            Kind::Iterate { how: Iteration::Where, list, body }
+                if matches!(list.kind, Kind::Local(0)) && !reads_locals(body, 1) =>
+            {
+                Some(&**body)
+            }
             _ => return Ok(None),
         };
         let board = self.board;
-        self.suppose(true, |this| this.with_local(Symbolic::list_of([]), |this| {
-            let Some(bound) = this.apart(|this| this.value(&sides[1]))?.and_then(|(bound, _)| bound.constant()) else { return Ok(None) };
-            let mut counted = Vec::new();
-            for &cell in &board.layers[layer.index()].places {
-                let holds = filter.map(|filter| this.with_local(Symbolic::place(cell), |this| this.condition(filter)));
-                counted.extend((holds.transpose()? != Some(Bit::FALSE)).then_some(cell));
-            }
-            let least = if *comparison == Builtin::Equal { bound } else { 0 };
-            let most = bound.saturating_sub((*comparison == Builtin::Less).into());
-            Ok(Some(Tally::new(board.height, board.width, counted.into_iter(), least, most)))
-        }))
+        self.suppose(true, |this| {
+            this.with_local(Symbolic::list_of([]), |this| {
+                let Some(bound) = this
+                    .apart(|this| this.value(&sides[1]))?
+                    .and_then(|(bound, _)| bound.constant())
+                else {
+                    return Ok(None);
+                };
+                let mut counted = Vec::new();
+                for &cell in &board.layers[layer.index()].places {
+                    let holds = filter.map(|filter| {
+                        this.with_local(Symbolic::place(cell), |this| this.condition(filter))
+                    });
+                    counted.extend((holds.transpose()? != Some(Bit::FALSE)).then_some(cell));
+                }
+                let least = if *comparison == Builtin::Equal { bound } else { 0 };
+                let most = bound.saturating_sub((*comparison == Builtin::Less).into());
+                Ok(Some(Tally::new(board.height, board.width, counted.into_iter(), least, most)))
+            })
+        })
     }
 
-    fn rectangles(&mut self, layer: LayerId, sieve: &mut Sieve<'a>, parts: &mut Vec<Part>) -> Grounded<()> {
-        let (height, width, layout) = (self.board.height, self.board.width, &self.board.layers[layer.index()]);
+    fn rectangles(
+        &mut self,
+        layer: LayerId,
+        sieve: &mut Sieve<'a>,
+        parts: &mut Vec<Part>,
+    ) -> Grounded<()> {
+        let (height, width, layout) =
+            (self.board.height, self.board.width, &self.board.layers[layer.index()]);
         let all = (0..height * width).map(|index| Place::cell(index / width, index % width));
-        let mut tallies = vec![Tally::new(height, width, all.filter(|&cell| layout.position(cell).is_none()), 0, 0)];
+        let mut tallies = vec![Tally::new(
+            height,
+            width,
+            all.filter(|&cell| layout.position(cell).is_none()),
+            0,
+            0,
+        )];
         for condition in std::mem::take(&mut sieve.of_part) {
             match self.tally(layer, condition)? {
                 Some(tally) => tallies.push(tally),
                 None => sieve.of_part.push(condition),
             }
         }
-        let mut size_tests: Vec<_> = sieve.of_cell.extract_if(.., |test| test.by_size.is_some()).collect();
+        let mut size_tests: Vec<_> =
+            sieve.of_cell.extract_if(.., |test| test.by_size.is_some()).collect();
         for corner in &layout.places {
             let (top, left) = (corner.y as usize / 2, corner.x as usize / 2);
             let mut rightmost = width;
@@ -212,9 +319,20 @@ impl<'a> Grounder<'a> {
                         rightmost = right - 1;
                         break;
                     }
-                    if tallies.iter().all(|tally| tally.inside(sides) >= tally.least) && self.size_fits(layer, &mut size_tests, sides)? {
+                    if tallies.iter().all(|tally| tally.inside(sides) >= tally.least)
+                        && self.size_fits(layer, &mut size_tests, sides)?
+                    {
                         self.spend((bottom - top) * (right - left))?;
-                        self.offer(layer, sieve, Part { cells: cells_of(sides).collect(), piece: None, carried: Vec::new() }, parts)?;
+                        self.offer(
+                            layer,
+                            sieve,
+                            Part {
+                                cells: cells_of(sides).collect(),
+                                piece: None,
+                                carried: Vec::new(),
+                            },
+                            parts,
+                        )?;
                     }
                 }
                 if rightmost == left {
@@ -225,7 +343,12 @@ impl<'a> Grounder<'a> {
         Ok(())
     }
 
-    fn size_fits(&mut self, layer: LayerId, tests: &mut [CellTest<'a>], sides: [usize; 4]) -> Grounded<bool> {
+    fn size_fits(
+        &mut self,
+        layer: LayerId,
+        tests: &mut [CellTest<'a>],
+        sides: [usize; 4],
+    ) -> Grounded<bool> {
         let [top, left, bottom, right] = sides;
         for test in tests {
             let Some(answers) = &mut test.by_size else { continue };
@@ -233,7 +356,15 @@ impl<'a> Grounder<'a> {
             for cell in cells_of(sides).filter(|cell| test.cells.contains(cell)) {
                 let key = (cell, bottom - top, right - left);
                 if !answers.contains_key(&key) {
-                    answers.insert(key, self.passes(layer, test.condition, Value::Place(cell), &cells_of(sides).collect())?);
+                    answers.insert(
+                        key,
+                        self.passes(
+                            layer,
+                            test.condition,
+                            Value::Place(cell),
+                            &cells_of(sides).collect(),
+                        )?,
+                    );
                 }
                 if !answers[&key] {
                     return Ok(false);
@@ -266,7 +397,13 @@ fn in_reading_order(list: List) -> List {
 }
 
 /// The piece with its first cell on `anchor`, if it then lies within the layer.
-fn place_piece(layout: &LayerLayout, piece: usize, cells: &[Place], carried: &[(Place, Value)], anchor: Place) -> Option<Part> {
+fn place_piece(
+    layout: &LayerLayout,
+    piece: usize,
+    cells: &[Place],
+    carried: &[(Place, Value)],
+    anchor: Place,
+) -> Option<Part> {
     let first = cells.first()?;
     let way = Direction { down: (anchor.y - first.y) / 2, right: (anchor.x - first.x) / 2 };
     cells.iter().all(|cell| layout.position(cell.step(way)).is_some()).then(|| Part {

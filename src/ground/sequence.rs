@@ -23,8 +23,11 @@ impl Grounder<'_> {
             let mut advanced = Bit::FALSE;
             self.spend(contenders.len().min(index + 1))?;
             for (count, cases) in so_far.iter_mut().zip(&mut contenders).take(index + 2) {
-                let (here, stays) = (self.model.and(*count, item.guard), self.model.and(*count, !item.guard));
-                cases.extend((here != Bit::FALSE).then(|| Item { guard: here, value: item.value.clone() }));
+                let (here, stays) =
+                    (self.model.and(*count, item.guard), self.model.and(*count, !item.guard));
+                cases.extend(
+                    (here != Bit::FALSE).then(|| Item { guard: here, value: item.value.clone() }),
+                );
                 *count = self.model.or(stays, advanced);
                 advanced = here;
             }
@@ -60,7 +63,10 @@ impl Grounder<'_> {
 
     pub(super) fn range(&mut self, low: &Symbolic, high: &Symbolic) -> Grounded<Symbolic> {
         let (least, greatest) = (self.range_of(low)?.0, self.range_of(high)?.1);
-        self.allow_items(usize::try_from(greatest.saturating_sub(least).max(0)).unwrap_or(usize::MAX), 0)?;
+        self.allow_items(
+            usize::try_from(greatest.saturating_sub(least).max(0)).unwrap_or(usize::MAX),
+            0,
+        )?;
         let mut items = Vec::new();
         for value in (least..=greatest).map(Symbolic::number) {
             self.spend(1)?;
@@ -81,15 +87,26 @@ impl Grounder<'_> {
         }
         let most = greatest.clamp(0, items.len() as i64) as usize;
         let mut cases = Vec::new();
-        for (contenders, at) in self.contenders(&items, most)?.into_iter().zip(1..).filter(|&(_, at)| at >= least) {
+        for (contenders, at) in
+            self.contenders(&items, most)?.into_iter().zip(1..).filter(|&(_, at)| at >= least)
+        {
             let chosen = self.equal(position, &Symbolic::number(at))?;
-            cases.extend(contenders.into_iter().map(|item| Item { guard: self.model.and(chosen, item.guard), ..item }));
+            cases.extend(
+                contenders
+                    .into_iter()
+                    .map(|item| Item { guard: self.model.and(chosen, item.guard), ..item }),
+            );
         }
         let value = self.merge_needing_one(cases)?;
         if value.is_absent() { Err(Halt::Never) } else { self.present(value) }
     }
 
-    pub(super) fn unpack(&mut self, list: &Symbolic, position: u32, length: u32) -> Grounded<Symbolic> {
+    pub(super) fn unpack(
+        &mut self,
+        list: &Symbolic,
+        position: u32,
+        length: u32,
+    ) -> Grounded<Symbolic> {
         let count = self.count(list)?;
         if count.constant().is_some_and(|count| count != i64::from(length)) {
             return Err(self.undefined(Builtin::Unpack { position, length }));
@@ -111,7 +128,10 @@ impl Grounder<'_> {
     pub(super) fn position(&mut self, list: &Symbolic, wanted: &Symbolic) -> Grounded<Symbolic> {
         let items = self.in_order(list)?;
         let met = self.met(&items, wanted)?;
-        let first = |(met, at): (&[Bit], i64)| Item { guard: self.model.and(!met[0], met[1]), value: Symbolic::number(at) };
+        let first = |(met, at): (&[Bit], i64)| Item {
+            guard: self.model.and(!met[0], met[1]),
+            value: Symbolic::number(at),
+        };
         let cases = met.windows(2).zip(1..).map(first).collect();
         self.merge_needing_one(cases)
     }
@@ -162,12 +182,20 @@ impl Grounder<'_> {
         self.filter(&items, false, |_, at| Ok(met[at]))
     }
 
-    pub(super) fn between(&mut self, list: &Symbolic, first: &Symbolic, second: &Symbolic) -> Grounded<Symbolic> {
+    pub(super) fn between(
+        &mut self,
+        list: &Symbolic,
+        first: &Symbolic,
+        second: &Symbolic,
+    ) -> Grounded<Symbolic> {
         let items = self.laid_out(list)?;
         let (first, second) = (self.met(&items, first)?, self.met(&items, second)?);
         let both = self.model.and(first[items.len()], second[items.len()]);
         self.filter(&items, false, |this, at| {
-            let ways = [this.model.and(first[at], !second[at + 1]), this.model.and(second[at], !first[at + 1])];
+            let ways = [
+                this.model.and(first[at], !second[at + 1]),
+                this.model.and(second[at], !first[at + 1]),
+            ];
             let inside = this.model.any(ways);
             Ok(this.model.and(inside, both))
         })
@@ -184,7 +212,10 @@ impl Grounder<'_> {
         let items = self.in_order(list)?;
         let size = items.windows(length).len().saturating_mul(length);
         self.allow_items(size, size)?;
-        Ok(Symbolic::list(items.windows(length).map(|stretch| self.bundle(stretch.iter())).collect(), true))
+        Ok(Symbolic::list(
+            items.windows(length).map(|stretch| self.bundle(stretch.iter())).collect(),
+            true,
+        ))
     }
 
     pub(super) fn pairs(&mut self, list: &Symbolic) -> Grounded<Symbolic> {
@@ -193,14 +224,19 @@ impl Grounder<'_> {
         let mut pairs = Vec::new();
         for (index, first) in items.iter().enumerate() {
             self.spend(items.len())?;
-            pairs.extend(items[index + 1..].iter().map(|second| self.bundle([first, second].into_iter())));
+            pairs.extend(
+                items[index + 1..].iter().map(|second| self.bundle([first, second].into_iter())),
+            );
         }
         Ok(Symbolic::list(pairs, false))
     }
 
     pub(super) fn zip(&mut self, first: &Symbolic, second: &Symbolic) -> Grounded<Symbolic> {
         let (first, second) = (self.in_order(first)?, self.in_order(second)?);
-        let pairs = first.iter().zip(&second).map(|(first, second)| self.bundle([first, second].into_iter()));
+        let pairs = first
+            .iter()
+            .zip(&second)
+            .map(|(first, second)| self.bundle([first, second].into_iter()));
         Ok(Symbolic::list(pairs.collect(), true))
     }
 
@@ -211,7 +247,8 @@ impl Grounder<'_> {
         let mut subsets = Vec::new();
         for counter in 1..count {
             self.spend(items.len())?;
-            let members = items.iter().zip(0..items.len()).filter(|&(_, at)| counter >> at & 1 == 1);
+            let members =
+                items.iter().zip(0..items.len()).filter(|&(_, at)| counter >> at & 1 == 1);
             subsets.push(self.bundle(members.map(|(item, _)| item)));
         }
         Ok(Symbolic::list(subsets, false))
@@ -224,10 +261,12 @@ impl Grounder<'_> {
         for at in 0..items.len().max(keys.len()) {
             let uneven = self.model.xor(guard(&items, at), guard(&keys, at));
             self.need(!uneven)?;
-            follows.push(match (at.checked_sub(1).and_then(|before| keys.get(before)), keys.get(at)) {
-                (Some(before), Some(key)) => self.equal(&before.value, &key.value)?,
-                _ => Bit::FALSE,
-            });
+            follows.push(
+                match (at.checked_sub(1).and_then(|before| keys.get(before)), keys.get(at)) {
+                    (Some(before), Some(key)) => self.equal(&before.value, &key.value)?,
+                    _ => Bit::FALSE,
+                },
+            );
         }
         Ok(Symbolic::list(self.segments(&items, &follows)?, false))
     }
@@ -256,7 +295,10 @@ impl Grounder<'_> {
     }
 
     pub(super) fn blocks(&mut self, list: &Symbolic) -> Grounded<Symbolic> {
-        let bits = self.in_order(list)?.into_iter().map(|item| self.model.and(item.guard, item.value.bit()));
+        let bits = self
+            .in_order(list)?
+            .into_iter()
+            .map(|item| self.model.and(item.guard, item.value.bit()));
         Ok(Symbolic::Blocks(Rc::new(bits.collect())))
     }
 
@@ -269,32 +311,51 @@ impl Grounder<'_> {
                 lengths.push((length, self.model.and(going, !next)));
                 going = self.model.and(going, next);
             }
-            blocks.push(Item { guard: self.model.and(bits[start], !before), value: self.derive(lengths)? });
+            blocks.push(Item {
+                guard: self.model.and(bits[start], !before),
+                value: self.derive(lengths)?,
+            });
         }
         Ok(blocks)
     }
 
     /// Runs the pattern's automaton over the list, with a bit for each state that it can be in.
     pub(super) fn matches(&mut self, list: &Symbolic, pattern: &str) -> Grounded<Bit> {
-        let pattern = Pattern::parse(pattern, &self.program.symbols).map_err(|problem| Diagnostic::at(self.operation, problem))?;
+        let pattern = Pattern::parse(pattern, &self.program.symbols)
+            .map_err(|problem| Diagnostic::at(self.operation, problem))?;
         let mut states = vec![Bit::FALSE; pattern.states];
         states[0] = Bit::TRUE;
         for item in self.present_items(list)? {
             let cases = self.known_cases(&item.value)?;
             self.spend(pattern.moves.len() * cases.len())?;
-            let mut ways: Vec<_> = states.iter().map(|&state| vec![self.model.and(state, !item.guard)]).collect();
-            for (from, set, to) in pattern.moves.iter().filter(|(from, ..)| states[*from] != Bit::FALSE) {
-                let fitting = |case: &Item| case.value.known().is_some_and(|value| set.contains(value));
-                let fits = match self.axes([&item.value]).filter(|axes| self.size(axes[0]) == cases.len()) {
-                    Some(axes) if matches!(item.value, Symbolic::Integer(_) | Symbolic::Symbol(_)) => {
-                        self.relation(&axes, cases.iter().map(fitting).collect())
-                    }
-                    _ => self.model.any(cases.iter().filter(|case| fitting(case)).map(|case| case.guard)),
-                };
+            let mut ways: Vec<_> =
+                states.iter().map(|&state| vec![self.model.and(state, !item.guard)]).collect();
+            for (from, set, to) in
+                pattern.moves.iter().filter(|(from, ..)| states[*from] != Bit::FALSE)
+            {
+                let fitting =
+                    |case: &Item| case.value.known().is_some_and(|value| set.contains(value));
+                let fits =
+                    match self.axes([&item.value]).filter(|axes| self.size(axes[0]) == cases.len())
+                    {
+                        Some(axes)
+                            if matches!(item.value, Symbolic::Integer(_) | Symbolic::Symbol(_)) =>
+                        {
+                            self.relation(&axes, cases.iter().map(fitting).collect())
+                        }
+                        _ => self
+                            .model
+                            .any(cases.iter().filter(|case| fitting(case)).map(|case| case.guard)),
+                    };
                 ways[*to].push(self.model.all([states[*from], item.guard, fits]));
             }
             states = ways.into_iter().map(|ways| self.model.any(ways)).collect();
         }
-        Ok(self.model.any(states.into_iter().zip(&pattern.accepting).filter_map(|(state, &accepts)| accepts.then_some(state))))
+        Ok(self.model.any(
+            states
+                .into_iter()
+                .zip(&pattern.accepting)
+                .filter_map(|(state, &accepts)| accepts.then_some(state)),
+        ))
     }
 }

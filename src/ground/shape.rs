@@ -18,7 +18,10 @@ enum Outline {
     Known(Arc<Shape>),
     Listed(Vec<(Place, Bit)>),
     /// Flooding reads only the group and its border, which makes for short reasons.
-    Flooded { starts: Vec<u32>, nodes: Arc<[FloodNode]> },
+    Flooded {
+        starts: Vec<u32>,
+        nodes: Arc<[FloodNode]>,
+    },
 }
 
 #[derive(Debug)]
@@ -100,7 +103,11 @@ impl Grounder<'_> {
         };
         let known_cell = |item: &Item| Some((item.value.known()?.as_place()?, item.guard));
         let group = match cells {
-            Symbolic::Group(group) if group.members.items.iter().all(|item| item.value.known().is_some()) => group,
+            Symbolic::Group(group)
+                if group.members.items.iter().all(|item| item.value.known().is_some()) =>
+            {
+                group
+            }
             _ => {
                 let cells = self.possible_places(cells)?;
                 self.long_literals += 4 * cells.len();
@@ -111,7 +118,8 @@ impl Grounder<'_> {
         self.long_literals += graph.nodes.len();
         let nodes = group.members.flood.get_or_init(|| {
             let node = |(&on, item)| FloodNode { on, edges: Vec::new(), cell: known_cell(item) };
-            let mut nodes: Vec<_> = graph.nodes.iter().zip(&group.members.items).map(node).collect();
+            let mut nodes: Vec<_> =
+                graph.nodes.iter().zip(&group.members.items).map(node).collect();
             for &(first, second, bit) in &graph.edges {
                 nodes[first as usize].edges.push((second, bit));
                 nodes[second as usize].edges.push((first, bit));
@@ -123,8 +131,12 @@ impl Grounder<'_> {
 
     /// The first and the last row, or column, that the cells reach. Undefined if there are none.
     fn limits(&mut self, cells: &[(Place, Bit)], rows: bool) -> Grounded<[Symbolic; 2]> {
-        let line = |cell: Place| Symbolic::number(i64::from(if rows { cell.y } else { cell.x } >> 1) + 1);
-        let lines = Symbolic::list(cells.iter().map(|&(cell, guard)| Item { guard, value: line(cell) }).collect(), false);
+        let line =
+            |cell: Place| Symbolic::number(i64::from(if rows { cell.y } else { cell.x } >> 1) + 1);
+        let lines = Symbolic::list(
+            cells.iter().map(|&(cell, guard)| Item { guard, value: line(cell) }).collect(),
+            false,
+        );
         Ok([self.extreme(&lines, false)?, self.extreme(&lines, true)?])
     }
 
@@ -141,15 +153,21 @@ impl Grounder<'_> {
 
     pub(super) fn mirror(&mut self, place: &Symbolic, cells: &Symbolic) -> Grounded<Symbolic> {
         let cells = self.possible_places(cells)?;
-        let ([top, bottom], [left, right]) = (self.limits(&cells, true)?, self.limits(&cells, false)?);
+        let ([top, bottom], [left, right]) =
+            (self.limits(&cells, true)?, self.limits(&cells, false)?);
         // The box from r0c0 to this cell has the same centre as the cells' own.
         let corner = [self.add(&top, &bottom, 1)?, self.add(&left, &right, 1)?];
         let span = self.operation;
-        let origin = self.apply(Builtin::Cell, &[Symbolic::number(0), Symbolic::number(0)], span)?;
+        let origin =
+            self.apply(Builtin::Cell, &[Symbolic::number(0), Symbolic::number(0)], span)?;
         let corner = self.apply(Builtin::Cell, &corner, span)?;
         let corners = self.known_cases(&corner)?;
         self.for_each_case(&corners, |this, corner| {
-            this.apply(Builtin::Mirror, &[place.clone(), Symbolic::list_of([origin.clone(), corner.clone()])], span)
+            this.apply(
+                Builtin::Mirror,
+                &[place.clone(), Symbolic::list_of([origin.clone(), corner.clone()])],
+                span,
+            )
         })
     }
 
@@ -158,13 +176,23 @@ impl Grounder<'_> {
         let mut runs = Vec::new();
         for way in [Direction::RIGHT, Direction::DOWN] {
             let mut line = cells.clone();
-            line.sort_by_key(|(cell, _)| if way == Direction::DOWN { (cell.x, cell.y) } else { (cell.y, cell.x) });
-            let follows = line.windows(2).map(|pair| if pair[0].0.step(way) == pair[1].0 { pair[0].1 } else { Bit::FALSE });
+            line.sort_by_key(|(cell, _)| {
+                if way == Direction::DOWN { (cell.x, cell.y) } else { (cell.y, cell.x) }
+            });
+            let follows = line
+                .windows(2)
+                .map(|pair| if pair[0].0.step(way) == pair[1].0 { pair[0].1 } else { Bit::FALSE });
             let follows: Vec<_> = [Bit::FALSE].into_iter().chain(follows).collect();
-            let items: Vec<_> = line.iter().map(|&(cell, guard)| Item { guard, value: Symbolic::place(cell) }).collect();
+            let items: Vec<_> = line
+                .iter()
+                .map(|&(cell, guard)| Item { guard, value: Symbolic::place(cell) })
+                .collect();
             let mut found = Vec::new();
             for run in self.segments(&items, &follows)? {
-                found.push((self.items(&run.value)?.get(0).value.known().and_then(Value::as_place), run));
+                found.push((
+                    self.items(&run.value)?.get(0).value.known().and_then(Value::as_place),
+                    run,
+                ));
             }
             found.sort_by_key(|(start, _)| *start);
             runs.extend(found.into_iter().map(|(_, run)| run));

@@ -19,15 +19,27 @@ pub struct Placements {
 }
 
 impl<'a> Grounder<'a> {
-    pub(super) fn declare_tiling(&mut self, layer: LayerId, exact: bool, shapes: &'a Shapes) -> Grounded<(LayerValues, LayerEncoding)> {
+    pub(super) fn declare_tiling(
+        &mut self,
+        layer: LayerId,
+        exact: bool,
+        shapes: &'a Shapes,
+    ) -> Grounded<(LayerValues, LayerEncoding)> {
         let layout = &self.board.layers[layer.index()];
         if matches!(shapes, Shapes::Free) {
             return self.declare_free_tiling(&layout.places, exact);
         }
-        let placements: Vec<(Bit, Part)> = self.candidates(layer, shapes)?.into_iter().map(|part| (self.model.input(), part)).collect();
+        let placements: Vec<(Bit, Part)> = self
+            .candidates(layer, shapes)?
+            .into_iter()
+            .map(|part| (self.model.input(), part))
+            .collect();
         let mut covering = vec![Vec::new(); layout.places.len()];
         for ((_, part), index) in placements.iter().zip(0..) {
-            part.cells.places().filter_map(|cell| layout.position(cell)).for_each(|at| covering[at].push(index));
+            part.cells
+                .places()
+                .filter_map(|cell| layout.position(cell))
+                .for_each(|at| covering[at].push(index));
         }
         let mut covered = Vec::new();
         for (indices, &cell) in covering.iter().zip(&layout.places) {
@@ -60,8 +72,13 @@ impl<'a> Grounder<'a> {
         Ok(())
     }
 
-    fn declare_free_tiling(&mut self, cells: &[Place], exact: bool) -> Grounded<(LayerValues, LayerEncoding)> {
-        let nodes: Vec<_> = cells.iter().map(|_| if exact { Bit::TRUE } else { self.model.input() }).collect();
+    fn declare_free_tiling(
+        &mut self,
+        cells: &[Place],
+        exact: bool,
+    ) -> Grounded<(LayerValues, LayerEncoding)> {
+        let nodes: Vec<_> =
+            cells.iter().map(|_| if exact { Bit::TRUE } else { self.model.input() }).collect();
         let neighbours = self.neighbouring(cells)?;
         let mut edges = self.edges_among(cells, neighbours);
         for (first, second, joined) in &mut edges {
@@ -88,7 +105,9 @@ impl<'a> Grounder<'a> {
 
     pub(super) fn part_at(&mut self, layer: LayerId, position: usize) -> Grounded<Symbolic> {
         let nothing = Symbolic::list_of([]);
-        let LayerValues::Placements(values) = &self.layers[layer.index()] else { return Ok(nothing) };
+        let LayerValues::Placements(values) = &self.layers[layer.index()] else {
+            return Ok(nothing);
+        };
         if let Some(part) = &values.part_at[position] {
             return Ok(part.clone());
         }
@@ -105,7 +124,9 @@ impl<'a> Grounder<'a> {
 
     /// The clues that a piece could carry onto a cell.
     pub(super) fn carried(&self, layer: LayerId, cell: Place) -> Vec<Item> {
-        let Some(position) = self.board.layers[layer.index()].position(cell) else { return Vec::new() };
+        let Some(position) = self.board.layers[layer.index()].position(cell) else {
+            return Vec::new();
+        };
         let clue = |(guard, part): &(Bit, Part)| {
             let (_, clue) = part.carried.iter().find(|(place, _)| *place == cell)?;
             Some(Item { guard: *guard, value: Symbolic::Known(clue.clone()) })

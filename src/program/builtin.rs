@@ -98,7 +98,7 @@ pub enum Builtin {
     Runs,
     /// (cells, rotate, reflect): each copy of that shape that is all cells, once.
     Placements,
-    /// (n): each connected set of n cells, once.
+    /// (n, cells?): each connected set of n of those cells, or of the whole board, once.
     Polyominoes,
 
     // Places and directions. A place may lie off the board, where it has no fields.
