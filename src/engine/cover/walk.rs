@@ -1,0 +1,210 @@
+//! The backtracking search, which can be paused and cut into tasks.
+
+use super::Problem;
+use super::dense::Dense;
+use super::sparse::Sparse;
+
+/// What is left of a problem after some choices.
+///
+/// A node branches on the item with the fewest ways to go on. Its k-th branch takes the item's
+/// k-th option and gives up the earlier ones, so no set of options is reached twice. Which item
+/// that is depends on the path alone, never on what was searched before.
+pub trait Matrix: Clone {
+    /// Looks at the node just reached, and readies its branches.
+    fn open(&mut self) -> Node;
+
+    /// Follows the next branch of the current node, and gives its option.
+    fn descend(&mut self) -> u32;
+
+    /// Returns from the branch that took `option`.
+    fn ascend(&mut self, option: u32);
+
+    /// Steps taken so far, each about a nanosecond.
+    fn work(&self) -> u64;
+}
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub branches: u32,
+    /// A solution has branches too, if some option could still be added to it.
+    pub solved: bool,
+}
+
+impl Node {
+    pub const DEAD: Node = Node { branches: 0, solved: false };
+}
+
+/// Why a walk came back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Solution,
+    /// A solution that lies in no task, and so is a task of its own.
+    LoneSolution,
+    /// The walk stands at the root of a task, which it enters unless it is told to skip.
+    Task,
+    Paused,
+    Done,
+}
+
+#[derive(Clone)]
+pub struct Walk<'a> {
+    matrix: Layout<'a>,
+    trail: Trail,
+}
+
+#[derive(Clone)]
+enum Layout<'a> {
+    Dense(Dense),
+    Sparse(Sparse<'a>),
+}
+
+#[derive(Clone)]
+struct Trail {
+    path: Vec<u32>,
+    forks: Vec<Fork>,
+    is_unopened: bool,
+    /// A task starts where the branches along the path first multiply to this many.
+    cut: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Fork {
+    branches_left: u32,
+    /// The product of the branches down to here, or 0 inside a task.
+    spread: u64,
+}
+
+impl<'a> Walk<'a> {
+    /// A walk that takes only `options`, cut into at most about `tasks` tasks.
+    pub fn new(problem: &'a Problem, options: &[u32], tasks: u64) -> Walk<'a> {
+        Walk::with_layout(problem, options, tasks, Dense::suits(problem, options))
+    }
+
+    pub fn with_layout(problem: &'a Problem, options: &[u32], tasks: u64, dense: bool) -> Self {
+        let matrix = if dense {
+            Layout::Dense(Dense::new(problem, options))
+        } else {
+            Layout::Sparse(Sparse::new(problem, options))
+        };
+        let trail = Trail { path: Vec::new(), forks: Vec::new(), is_unopened: true, cut: tasks };
+        Walk { matrix, trail }
+    }
+
+    /// The options chosen.
+    pub fn path(&self) -> &[u32] {
+        &self.trail.path
+    }
+
+    pub fn work(&self) -> u64 {
+        match &self.matrix {
+            Layout::Dense(matrix) => matrix.work(),
+            Layout::Sparse(matrix) => matrix.work(),
+        }
+    }
+
+    /// Passes over the task just reached.
+    pub fn skip(&mut self) {
+        self.trail.is_unopened = false;
+        self.trail.forks.push(Fork { branches_left: 0, spread: 0 });
+    }
+
+    /// Goes on until something happens, or the work done in all reaches `pause`.
+    pub fn advance(&mut self, pause: u64) -> Step {
+        match &mut self.matrix {
+            Layout::Sparse(matrix) => self.trail.advance(matrix, pause),
+            #[cfg(target_arch = "x86_64")]
+            Layout::Dense(matrix) if crate::engine::has_avx2() => {
+                // SAFETY: the processor has the instructions that the function is compiled for.
+                unsafe { self.trail.advance_with_avx2(matrix, pause) }
+            }
+            Layout::Dense(matrix) => self.trail.advance(matrix, pause),
+        }
+    }
+
+    /// Knuth's estimate of the work of a whole walk, from random dives. The walk hasn't begun.
+    pub fn estimate(&self) -> f64 {
+        match &self.matrix {
+            Layout::Dense(matrix) => estimate(matrix),
+            Layout::Sparse(matrix) => estimate(matrix),
+        }
+    }
+}
+
+impl Trail {
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    fn advance_with_avx2(&mut self, matrix: &mut Dense, pause: u64) -> Step {
+        self.advance(matrix, pause)
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, matrix: &mut impl Matrix, pause: u64) -> Step {
+        loop {
+            if self.is_unopened {
+                self.is_unopened = false;
+                let node = matrix.open();
+                let above = self.forks.last().map_or(1, |fork| fork.spread);
+                let above = if above < self.cut { above } else { 0 };
+                let spread = above.saturating_mul(node.branches as u64);
+                self.forks.push(Fork { branches_left: node.branches, spread });
+                if node.solved {
+                    return if above == 0 { Step::Solution } else { Step::LoneSolution };
+                }
+                if matrix.work() >= pause {
+                    return Step::Paused;
+                }
+            }
+            let fork = loop {
+                match self.forks.last_mut() {
+                    None => return Step::Done,
+                    Some(fork) if fork.branches_left > 0 => break fork,
+                    Some(_) => {
+                        self.forks.pop();
+                        if let Some(option) = self.path.pop() {
+                            matrix.ascend(option);
+                        }
+                    }
+                }
+            };
+            fork.branches_left -= 1;
+            self.path.push(matrix.descend());
+            self.is_unopened = true;
+            if fork.spread >= self.cut {
+                return Step::Task;
+            }
+        }
+    }
+}
+
+fn estimate(root: &impl Matrix) -> f64 {
+    const MOST_DIVES: u32 = 4096;
+    const MOST_WORK: f64 = 2e7;
+    let (mut total, mut dives, mut spent) = (0.0, 0, 0.0);
+    let mut random: u64 = 1;
+    // Dive for as long as that is cheap beside the walk itself.
+    while dives < 8 || spent < total / dives as f64 / 200.0 {
+        let (mut matrix, mut weight) = (root.clone(), 1.0);
+        let mut before = matrix.work();
+        loop {
+            let branches = matrix.open().branches;
+            total += weight * (matrix.work() - before) as f64;
+            if branches == 0 {
+                break;
+            }
+            weight *= branches as f64;
+            random = random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            for _ in 0..(random >> 32) % branches.min(256) as u64 {
+                let option = matrix.descend();
+                matrix.ascend(option);
+            }
+            before = matrix.work();
+            matrix.descend();
+        }
+        dives += 1;
+        spent += matrix.work() as f64;
+        if dives == MOST_DIVES || spent > MOST_WORK {
+            break;
+        }
+    }
+    total / dives as f64
+}
