@@ -1,10 +1,14 @@
 //! Finds a solution, and whether it is the only one.
 
+use super::area::shortfall;
 use crate::board::Solution;
 use crate::budget::{Budget, Stop};
-use crate::lower::{Engine, Stats};
+use crate::eval::{Breach, Evaluator};
+use crate::ground::{self, ground};
+use crate::lower::{Engine, Findings, Route, Stats, two_solutions};
+use crate::model::Model;
 use crate::puzzle::Puzzle;
-use crate::source::Failure;
+use crate::source::{Diagnostic, Failure};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -38,5 +42,73 @@ pub struct Solved {
 
 /// A budget that runs out is a status, so the failure is always bad input.
 pub fn solve(puzzle: &Puzzle, options: &Options, budget: &Budget) -> Result<Solved, Failure> {
-    unimplemented!()
+    let mut solved =
+        Solved { status: Status::None, solutions: Vec::new(), reason: None, stats: Stats::default() };
+    match fill(&mut solved, puzzle, options, budget) {
+        Err(Failure::Stopped(stop)) => Ok(Solved { status: Status::Stopped(stop), ..solved }),
+        ending => ending.map(|()| solved),
+    }
+}
+
+fn fill(
+    solved: &mut Solved,
+    puzzle: &Puzzle,
+    options: &Options,
+    budget: &Budget,
+) -> Result<(), Failure> {
+    let (model, route) = prepare(puzzle, options, budget)?;
+    solved.reason = shortfall(puzzle);
+    if solved.reason.is_some() {
+        solved.stats = unsearched(&route);
+        return Ok(());
+    }
+    let Findings { solutions, stop, stats } = two_solutions(puzzle, &model, &route, budget);
+    solved.stats = stats;
+    // A solution that was found in time is shown, even if the clock has run out since.
+    let evaluator = Evaluator::new(&puzzle.program, &puzzle.board, &Budget::default());
+    solutions.iter().try_for_each(|solution| verify(puzzle, &evaluator, solution))?;
+    solved.status = match (stop, solutions.len()) {
+        (Some(stop), _) => Status::Stopped(stop),
+        (None, 0) => Status::None,
+        (None, 1) => Status::Unique,
+        (None, _) => Status::Multiple,
+    };
+    solved.solutions = solutions;
+    Ok(())
+}
+
+pub(super) fn prepare(
+    puzzle: &Puzzle,
+    options: &Options,
+    budget: &Budget,
+) -> Result<(Model, Route), Failure> {
+    let model = ground(puzzle, &ground::Options { lemmas: options.lemmas }, budget)?;
+    let route = Route::new(puzzle, &model, options.engine, budget)?;
+    Ok((model, route))
+}
+
+/// What to report when the pieces' area settles the matter.
+pub(super) fn unsearched(route: &Route) -> Stats {
+    let engine = if route.cover().is_some() { Engine::Cover } else { Engine::Search };
+    let reason = "the pieces' area leaves nothing to search".into();
+    Stats { engine, reason, ..route.cover_stats() }
+}
+
+/// Holds an engine's solution against the rules as they were written.
+pub fn verify(puzzle: &Puzzle, evaluator: &Evaluator, solution: &Solution) -> Result<(), Failure> {
+    let broken = evaluator.with_solution(solution).broken_rules()?;
+    let Some(first) = broken.first() else { return Ok(()) };
+    let (span, what) = match first.breach {
+        Breach::Rule { rule, .. } => {
+            let rule = &puzzle.program.rules[rule.index()];
+            (rule.span, format!("the rule \"{}\"", rule.sentence))
+        }
+        Breach::Layer { layer, problem } => {
+            let layer = &puzzle.program.layers[layer.index()];
+            (layer.span, format!("the layer `{}` ({problem})", layer.name))
+        }
+    };
+    Err(Diagnostic::at(span, format!("internal error: the solution found breaks {what}"))
+        .hint("this is a fault in puz and not in the puzzle: please report it, with this file")
+        .into())
 }

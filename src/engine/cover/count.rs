@@ -9,7 +9,7 @@ use super::orbits::{Orbits, Permutation};
 use super::walk::{Step, Walk};
 use super::{PAUSE, Problem, tasks_for};
 use crate::budget::{Budget, Stop};
-use crate::engine::Shard;
+use crate::engine::{Shard, on_threads};
 
 /// A walk with less work than this is over before a thread or a sweep would have paid off.
 const SHORT_WALK: f64 = 1e6;
@@ -110,19 +110,7 @@ impl Census<'_> {
     ) -> Option<Tally> {
         let (tickets, total) = (AtomicU64::new(0), AtomicU64::new(0));
         let share = || self.share(walk.clone(), orbits, &tickets, &total, work as u64, budget);
-        let endings = if threads <= 1 {
-            vec![share()]
-        } else {
-            std::thread::scope(|scope| {
-                let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, share).ok();
-                let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
-                let mut endings = vec![share()];
-                endings.extend(helpers.into_iter().map(|helper| {
-                    helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                }));
-                endings
-            })
-        };
+        let endings = on_threads(threads, share);
         let stop = endings.iter().find_map(|ending| ending.err());
         let tally = Tally { count: total.into_inner().into(), stop, swept: false };
         (!endings.contains(&Ok(false))).then_some(tally)

@@ -18,7 +18,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 
 pub use count::{Census, Tally};
-pub use orbits::{Permutation, fixed_by};
+pub use orbits::{Permutation, count_fixed};
 pub use problem::{Entry, Item, Problem};
 pub use rows::Rows;
 

@@ -3,9 +3,14 @@
 //! Every solution has one option of the *pivot* item. Where symmetries map those options onto each
 //! other, one of each orbit is kept, and its solutions stand for their images too.
 
+use std::ops::ControlFlow;
+
+use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
-use super::{Item, Problem, Rows};
+use super::{Entry, Item, Problem, Rows, Tally};
+use crate::budget::Budget;
+use crate::engine::Shard;
 
 /// For each option, its image.
 pub type Permutation = Vec<u32>;
@@ -98,28 +103,44 @@ fn automorphisms<'a>(
     candidates.iter().filter(keeps_problem).collect()
 }
 
-/// The problem whose solutions are those that `symmetry` maps onto themselves: each of its options
-/// is a whole orbit. `problem` has no colours. Gives nothing if an orbit covers an item several
-/// times without breaking its bound, which one option can't do.
-pub fn fixed_by(problem: &Problem, symmetry: &Permutation) -> Option<Problem> {
-    let mut fixed = Problem::default();
-    fixed.items = problem.items.clone();
+/// Counts the solutions that `symmetry` maps onto themselves. `problem` has no colours.
+///
+/// They solve a problem in which each option is a whole orbit. An option can't cover an item twice,
+/// so where an orbit does, the item's bounds are checked on each solution instead.
+pub fn count_fixed(problem: &Problem, symmetry: &Permutation, budget: &Budget) -> Tally {
+    let (mut merged, mut orbits) = (Problem::default(), Rows::default());
+    merged.items = problem.items.clone();
+    let mut has_repeats = false;
     for first in problem.usable() {
         let next = |&option: &u32| Some(symmetry[option as usize]).filter(|&next| next != first);
         let orbit = || std::iter::successors(Some(first), next);
-        if orbit().any(|option| option < first) {
-            continue;
-        }
-        let mut entries: Vec<_> = orbit().flat_map(|o| problem.option(o)).copied().collect();
+        let mut entries: Vec<Entry> = orbit().flat_map(|o| problem.option(o)).copied().collect();
         entries.sort_unstable();
         let runs = || entries.chunk_by(|one, other| one == other);
-        if runs().any(|run| run.len() as u32 > problem.item(&run[0]).high()) {
+        if orbit().any(|option| option < first)
+            || runs().any(|run| run.len() as u32 > problem.item(&run[0]).high())
+        {
             continue;
         }
-        if runs().any(|run| run.len() > 1) {
-            return None;
+        for entry in runs().filter(|run| run.len() > 1).map(|run| run[0]) {
+            let high = problem.item(&entry).high();
+            merged.items[entry.item as usize] = Item::Primary { low: 0, high };
+            has_repeats = true;
         }
-        fixed.add_option(entries);
+        merged.add_option(runs().map(|run| run[0]));
+        orbits.push(entries);
     }
-    Some(fixed)
+    if !has_repeats {
+        return super::count(&merged, Shard::WHOLE, budget);
+    }
+    let (mut count, mut covered) = (0u64, vec![0; problem.items.len()]);
+    let ending = super::enumerate(&merged, Shard::WHOLE, budget, &mut |solution| {
+        covered.fill(0);
+        let entries = solution.iter().flat_map(|&orbit| &orbits[orbit as usize]);
+        entries.for_each(|entry| covered[entry.item as usize] += 1);
+        let fits = |(item, covered): (&Item, &u32)| (item.low()..=item.high()).contains(covered);
+        count += problem.items.iter().zip(&covered).all(fits) as u64;
+        ControlFlow::Continue(())
+    });
+    Tally { count: BigUint::from(count), stop: ending.err(), swept: false }
 }

@@ -1,0 +1,136 @@
+//! Looks for two solutions, with the engines taking turns where both can.
+//!
+//! Turns are measured in work and never in time, so the same solutions are found everywhere.
+
+use num_bigint::BigUint;
+
+use super::cover::Cover;
+use super::search::{Outcome, Search};
+use super::{Route, Stats, plain_search};
+use crate::board::Solution;
+use crate::budget::{Budget, Stop};
+use crate::engine::cover::{self, Finder, Found};
+use crate::model::Model;
+use crate::puzzle::Puzzle;
+
+/// About the work of exact cover that takes as long as one conflict of the search.
+const CONFLICT_WORK: u64 = 30_000;
+
+pub struct Findings {
+    /// At most two. Unless the work was stopped, fewer means that there are no more.
+    pub solutions: Vec<Solution>,
+    pub stop: Option<Stop>,
+    pub stats: Stats,
+}
+
+pub fn two_solutions(puzzle: &Puzzle, model: &Model, route: &Route, budget: &Budget) -> Findings {
+    let mut covering = route.cover().map(|cover| Covering::new(model, cover));
+    let mut searching = Searching { model, search: None, found: Vec::new() };
+    let ending = match (route, &mut covering) {
+        (_, None) => searching.run(None, budget).map(|_| false),
+        (Route::Cover(_), Some(covering)) => take_turns(covering, None, budget),
+        (_, Some(covering)) => take_turns(covering, Some(&mut searching), budget),
+    };
+    let further = |covering: &Covering| covering.found.len() >= searching.found.len();
+    let (solutions, stats) = match covering.filter(|it| ending.unwrap_or_else(|_| further(it))) {
+        Some(covering) => (covering.found, route.cover_stats()),
+        None => {
+            let stats = searching.search.map(|search| route.search_stats(puzzle, model, &search));
+            (searching.found, stats.unwrap_or_default())
+        }
+    };
+    Findings { solutions, stop: ending.err(), stats }
+}
+
+/// Gives whether it was exact cover that finished.
+fn take_turns(
+    covering: &mut Covering,
+    mut searching: Option<&mut Searching>,
+    budget: &Budget,
+) -> Result<bool, Stop> {
+    // Learning pays on numbers in houses. On pieces it seldom does, and exact cover keeps its half.
+    let is_packing = covering.model.integers.is_empty();
+    let handicap = if is_packing { 1 } else { 8 };
+    let entries = covering.cover.problem.entry_count() as u64;
+    let mut work = 500_000 + entries * if is_packing { 200 } else { 40 };
+    loop {
+        if covering.run(work, budget)? || is_packing && covering.sweep(work / 4, budget)? {
+            return Ok(true);
+        }
+        let conflicts = work / CONFLICT_WORK * handicap;
+        if let Some(searching) = &mut searching
+            && searching.run(Some(conflicts), budget)?
+        {
+            return Ok(false);
+        }
+        work = work.saturating_mul(3);
+    }
+}
+
+struct Covering<'a> {
+    model: &'a Model,
+    cover: &'a Cover,
+    finder: Finder<'a>,
+    found: Vec<Solution>,
+    /// The number of solutions, once a sweep has told it.
+    total: Option<BigUint>,
+}
+
+impl<'a> Covering<'a> {
+    fn new(model: &'a Model, cover: &'a Cover) -> Covering<'a> {
+        let finder = Finder::new(&cover.problem);
+        Covering { model, cover, finder, found: Vec::new(), total: None }
+    }
+
+    fn has_all(&self) -> bool {
+        self.total == Some(self.found.len().into())
+    }
+
+    /// Gives whether it has finished.
+    fn run(&mut self, work: u64, budget: &Budget) -> Result<bool, Stop> {
+        while self.found.len() < 2 && !self.has_all() {
+            match self.finder.next(work, budget)? {
+                Found::Solution(options) => {
+                    self.found.push(self.model.decode(&self.cover.inputs(options)));
+                }
+                Found::NoMore => break,
+                Found::OutOfWork => return Ok(false),
+            }
+        }
+        Ok(true)
+    }
+
+    /// A sweep sees at once what a walk can take for ever to: that a board with two corners
+    /// missing has no tiling by dominoes, say.
+    fn sweep(&mut self, work: u64, budget: &Budget) -> Result<bool, Stop> {
+        if self.total.is_none() {
+            self.total = cover::sweep(&self.cover.problem, work, budget)?;
+        }
+        Ok(self.has_all())
+    }
+}
+
+struct Searching<'a> {
+    model: &'a Model,
+    search: Option<Search<'a>>,
+    found: Vec<Solution>,
+}
+
+impl Searching<'_> {
+    /// Gives whether it has finished.
+    fn run(&mut self, conflicts: Option<u64>, budget: &Budget) -> Result<bool, Stop> {
+        let search = match &mut self.search {
+            Some(search) => search,
+            empty => empty.insert(plain_search(self.model, budget)?),
+        };
+        let mut outcome = search.solve(&[], budget, conflicts)?;
+        while outcome == Outcome::Satisfied {
+            self.found.push(self.model.decode(&|bit| search.value(bit)));
+            if self.found.len() == 2 {
+                break;
+            }
+            outcome = search.second_solution(budget, conflicts)?;
+        }
+        Ok(outcome != Outcome::Undecided)
+    }
+}
