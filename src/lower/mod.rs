@@ -3,6 +3,7 @@
 mod cone;
 pub mod search;
 pub mod cover;
+pub mod houses;
 mod race;
 
 pub use race::{Findings, two_solutions};
