@@ -1,10 +1,12 @@
 //! Recognises a model that is only numbers in houses, and clues that only give those numbers.
 
 use crate::engine::houses::{Houses, Values};
-use crate::model::{Bit, Cause, Demand, Integer, IntegerId, LayerEncoding, Model, Node, ValueEncoding};
+use crate::model::{
+    Bit, Cause, Demand, Integer, IntegerId, LayerEncoding, Model, Node, ValueEncoding,
+};
 use crate::program::{
-    Builtin, ClueFieldId, ClueSite, Expression, ExpressionKind as Kind, Field, FieldContent, Iteration,
-    LayerContent, PatternPart, Program, RegionSetting, Role, Shapes,
+    Builtin, ClueFieldId, ClueSite, Expression, ExpressionKind as Kind, Field, FieldContent,
+    Iteration, LayerContent, PatternPart, Program, RegionSetting, Role, Shapes,
 };
 use crate::puzzle::Puzzle;
 
@@ -37,7 +39,8 @@ pub fn houses(puzzle: &Puzzle, model: &Model, cells: &[IntegerId]) -> Option<Hou
         cell_of[id.index()] = Some(cell as u32);
         let Integer { values, equals, .. } = &model.integers[id.index()];
         for (&value, bit) in values.iter().zip(equals) {
-            let value: Values = (1..=Values::BITS as i64).contains(&value).then(|| 1 << (value - 1))?;
+            let value: Values =
+                (1..=Values::BITS as i64).contains(&value).then(|| 1 << (value - 1))?;
             domains[cell] |= value;
             value_of[bit.node()] = Some((cell, value));
         }
@@ -68,7 +71,8 @@ pub fn houses(puzzle: &Puzzle, model: &Model, cells: &[IntegerId]) -> Option<Hou
         match &model.nodes[bit.node()] {
             Node::Relation(first, second, allowed) => {
                 let [rows, columns] = [first, second].map(|id| &model.integers[id.index()].values);
-                let differ = rows.iter().flat_map(|one| columns.iter().map(move |other| one != other));
+                let differ =
+                    rows.iter().flat_map(|one| columns.iter().map(move |other| one != other));
                 differ.eq(allowed.iter().map(|&pair| pair != bit.is_negated())).then_some(())?;
                 houses.push(house(&[*first, *second])?);
             }
@@ -116,13 +120,15 @@ pub fn clues_are_givens(puzzle: &Puzzle) -> bool {
     let mut pending: Vec<&Expression> = others.iter().map(|rule| &rule.condition).collect();
     for layer in &program.layers {
         pending.extend(layer.places.iter().chain(&layer.elsewhere));
-        if let LayerContent::OneOf(list) | LayerContent::Tiling { shapes: Shapes::Listed(list), .. } =
-            &layer.content
+        if let LayerContent::OneOf(list)
+        | LayerContent::Tiling { shapes: Shapes::Listed(list), .. } = &layer.content
         {
             pending.push(list);
         }
     }
-    if let Some(RegionSetting::Computed(regions)) = program.settings.regions.as_ref().map(|it| &it.value) {
+    if let Some(RegionSetting::Computed(regions)) =
+        program.settings.regions.as_ref().map(|it| &it.value)
+    {
         pending.push(regions);
     }
     let parameters = program.mark_kinds.iter().flat_map(|kind| &kind.parameters);
@@ -162,7 +168,9 @@ fn keeps_clues(program: &Program, condition: &Expression) -> bool {
         _ => None,
     };
     let Kind::Iterate { how: Iteration::Every, list, body } = kind(condition) else { return false };
-    let Kind::Iterate { how: Iteration::Where, list, body: test } = kind(list) else { return false };
+    let Kind::Iterate { how: Iteration::Where, list, body: test } = kind(list) else {
+        return false;
+    };
     let Kind::Builtin(Builtin::Equal, sides) = kind(body) else { return false };
     matches!(kind(list), Kind::Builtin(Builtin::Cells, _))
         && matches!(kind(test), Kind::Has(CLUE, subject) if is_item(subject))

@@ -1,10 +1,10 @@
 //! Turns a model into the problem of an engine, and picks the engine.
 
 mod cone;
-pub mod search;
 pub mod cover;
 pub mod houses;
 mod race;
+pub mod search;
 
 pub use race::{Findings, two_solutions};
 

@@ -74,7 +74,12 @@ impl LineSolver<'_> {
         (status, is_found.then_some(&self.solution))
     }
 
-    fn search(&mut self, givens: &[u8], is_found: &mut bool, budget: &Budget) -> Result<Status, Stop> {
+    fn search(
+        &mut self,
+        givens: &[u8],
+        is_found: &mut bool,
+        budget: &Budget,
+    ) -> Result<Status, Stop> {
         let Template { model, cells, .. } = self.template;
         let values = |cell: usize| {
             let integer = &model.integers[cells[cell].index()];
@@ -89,7 +94,8 @@ impl LineSolver<'_> {
             return Ok(Status::None);
         }
         for (cell, number) in self.solution.iter_mut().enumerate() {
-            *number = values(cell).find(|&(_, bit)| search.value(bit)).map_or(0, |(value, _)| value);
+            *number =
+                values(cell).find(|&(_, bit)| search.value(bit)).map_or(0, |(value, _)| value);
         }
         *is_found = true;
         Ok(match search.second_solution(budget, None)? {

@@ -42,8 +42,12 @@ pub struct Solved {
 
 /// A budget that runs out is a status, so the failure is always bad input.
 pub fn solve(puzzle: &Puzzle, options: &Options, budget: &Budget) -> Result<Solved, Failure> {
-    let mut solved =
-        Solved { status: Status::None, solutions: Vec::new(), reason: None, stats: Stats::default() };
+    let mut solved = Solved {
+        status: Status::None,
+        solutions: Vec::new(),
+        reason: None,
+        stats: Stats::default(),
+    };
     match fill(&mut solved, puzzle, options, budget) {
         Err(Failure::Stopped(stop)) => Ok(Solved { status: Status::Stopped(stop), ..solved }),
         ending => ending.map(|()| solved),

@@ -4,8 +4,8 @@
 //! choices so far is how they cover the items that later stages can also cover: the frontier.
 //! Partial solutions with equal frontiers are merged, and only their number is kept.
 
-use std::collections::BinaryHeap;
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry as Slot;
 
 use num_bigint::BigUint;
@@ -150,7 +150,9 @@ enum Ways {
 impl Ways {
     fn add(&mut self, other: &Ways) {
         match (&mut *self, other) {
-            (Ways::Few(one), Ways::Few(other)) if one.checked_add(*other).is_some() => *one += other,
+            (Ways::Few(one), Ways::Few(other)) if one.checked_add(*other).is_some() => {
+                *one += other
+            }
             (Ways::Many(one), Ways::Many(other)) => **one += &**other,
             _ => *self = Ways::Many(Box::new(self.exact() + other.exact())),
         }

@@ -44,7 +44,12 @@ pub fn count(problem: &Problem, shard: Shard, budget: &Budget) -> Tally {
 }
 
 /// Shows `visit` each solution of one shard, always in the same order.
-pub fn enumerate(problem: &Problem, shard: Shard, budget: &Budget, visit: Visit) -> Result<(), Stop> {
+pub fn enumerate(
+    problem: &Problem,
+    shard: Shard,
+    budget: &Budget,
+    visit: Visit,
+) -> Result<(), Stop> {
     Census { shard, ..Census::default() }.enumerate(problem, budget, visit)
 }
 

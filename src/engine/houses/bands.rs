@@ -26,7 +26,20 @@ macro_rules! three {
         three!(|$row| three!(|$column| $value))
     };
     (|$index:ident| $value:expr) => {
-        [{ let $index = 0usize; $value }, { let $index = 1usize; $value }, { let $index = 2usize; $value }]
+        [
+            {
+                let $index = 0usize;
+                $value
+            },
+            {
+                let $index = 1usize;
+                $value
+            },
+            {
+                let $index = 2usize;
+                $value
+            },
+        ]
     };
 }
 

@@ -258,8 +258,10 @@ impl<'a> General<'a> {
                 continue;
             }
             for row in rows.clone().step_by(3) {
-                let open = |&cell: &u32| Some(self.cells[cell as usize]).filter(|&v| !is_settled(v));
-                let shared = overlaps[row].iter().fold(0, |all, cell| all | open(cell).unwrap_or(0));
+                let open =
+                    |&cell: &u32| Some(self.cells[cell as usize]).filter(|&v| !is_settled(v));
+                let shared =
+                    overlaps[row].iter().fold(0, |all, cell| all | open(cell).unwrap_or(0));
                 let locked = shared & !union(&self.cells, &overlaps[row + 1]);
                 if locked != 0 {
                     has_changed |= self.remove(locked, &overlaps[row + 2])?;

@@ -110,13 +110,19 @@ impl Lanes for Plain {
     #[inline(always)]
     fn along_rows(self) -> [Plain; 2] {
         let [once, twice] = TURNS;
-        [self.shuffle(|at| at / 4 * 4 + once[at % 4]), self.shuffle(|at| at / 4 * 4 + twice[at % 4])]
+        [
+            self.shuffle(|at| at / 4 * 4 + once[at % 4]),
+            self.shuffle(|at| at / 4 * 4 + twice[at % 4]),
+        ]
     }
 
     #[inline(always)]
     fn along_columns(self) -> [Plain; 2] {
         let [once, twice] = TURNS;
-        [self.shuffle(|at| 4 * once[at / 4] + at % 4), self.shuffle(|at| 4 * twice[at / 4] + at % 4)]
+        [
+            self.shuffle(|at| 4 * once[at / 4] + at % 4),
+            self.shuffle(|at| 4 * twice[at / 4] + at % 4),
+        ]
     }
 }
 

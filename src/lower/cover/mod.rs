@@ -102,7 +102,8 @@ impl Cover {
     fn assemble(puzzle: &Puzzle, model: &Model, mut bounds: Bounds) -> Cover {
         bounds.finish();
         let Bounds { members, items, sources, is_banned, is_option, .. } = bounds;
-        let bits = (0..model.nodes.len()).flat_map(|node| [Bit::of_node(node), !Bit::of_node(node)]);
+        let bits =
+            (0..model.nodes.len()).flat_map(|node| [Bit::of_node(node), !Bit::of_node(node)]);
         let options: Vec<Bit> =
             bits.filter(|&bit| is_option[slot(bit)] && !is_banned[slot(bit)]).collect();
         let mut option_of = vec![NO_OPTION; 2 * model.nodes.len()];
@@ -137,7 +138,8 @@ impl Cover {
         let entries = (order.iter().zip(0..))
             .flat_map(|(&old, item)| live(old).map(move |option| (option, Entry::plain(item))));
         for entries in Rows::gather(options.len(), entries).iter() {
-            let is_secondary = |entry: &Entry| problem.items[entry.item as usize] == Item::Secondary;
+            let is_secondary =
+                |entry: &Entry| problem.items[entry.item as usize] == Item::Secondary;
             let own = entries.iter().all(is_secondary).then(|| {
                 sources.push(Source::Input);
                 Entry::plain(problem.add_item(Item::Primary { low: 0, high: 1 }))

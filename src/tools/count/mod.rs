@@ -140,7 +140,8 @@ impl Job<'_> {
         let census = Census { shard, limit, symmetries: &shortcuts };
         let group: Option<Vec<Permutation>> = self.group.iter().map(on_options).collect();
         let is_whole = shard == Shard::WHOLE;
-        let Some(group) = group.filter(|it| listener.is_none() && (is_whole || it.is_empty())) else {
+        let Some(group) = group.filter(|it| listener.is_none() && (is_whole || it.is_empty()))
+        else {
             let mut visitor = Visitor::new(self, listener);
             let ending = census.enumerate(&cover.problem, self.budget, &mut |options| {
                 visitor.visit(&cover.inputs(options))

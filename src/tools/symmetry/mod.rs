@@ -103,7 +103,12 @@ impl Symmetry {
 /// Inputs, each with its image.
 type Pairs = Option<Vec<(Bit, Bit)>>;
 
-fn move_values(model: &Model, motion: Motion, layout: &LayerLayout, values: &[ValueEncoding]) -> Pairs {
+fn move_values(
+    model: &Model,
+    motion: Motion,
+    layout: &LayerLayout,
+    values: &[ValueEncoding],
+) -> Pairs {
     let mut pairs = Vec::new();
     for (value, &place) in values.iter().zip(&layout.places) {
         use ValueEncoding::{Binary, Number, Symbol, Truth};
@@ -130,7 +135,8 @@ fn move_parts(motion: Motion, parts: &[(Bit, Part)]) -> Pairs {
         let mut alike = FxHashMap::<_, smallvec::SmallVec<[_; 1]>>::default();
         alike.reserve(parts.len());
         for (bit, part) in parts {
-            let mut cells: smallvec::SmallVec<[Place; 6]> = part.cells.places().map(place).collect();
+            let mut cells: smallvec::SmallVec<[Place; 6]> =
+                part.cells.places().map(place).collect();
             cells.sort_unstable();
             let carry = |(at, clue): &(Place, Value)| {
                 (place(*at), motion.map_or_else(|| clue.clone(), |motion| motion.value(clue)))

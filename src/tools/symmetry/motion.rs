@@ -25,10 +25,14 @@ impl Motion {
             cells().map(along).min().unwrap_or(0) + cells().map(along).max().unwrap_or(0)
         };
         let centre = (ends(|cell| cell.y), ends(|cell| cell.x));
-        let motion = |code: i32| {
-            Motion { transposes: code >= 4, down: 1 - (code & 2), right: 1 - 2 * (code & 1), centre }
+        let motion = |code: i32| Motion {
+            transposes: code >= 4,
+            down: 1 - (code & 2),
+            right: 1 - 2 * (code & 1),
+            centre,
         };
-        let is_cell = |place: Place| place.y & place.x & 1 == 1 && board.cell_index(place).is_some();
+        let is_cell =
+            |place: Place| place.y & place.x & 1 == 1 && board.cell_index(place).is_some();
         let keeps = |motion: &Motion| cells().all(|cell| is_cell(motion.place(cell)));
         (1..8).map(motion).filter(keeps).collect()
     }

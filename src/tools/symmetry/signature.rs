@@ -189,7 +189,10 @@ impl Naming<'_> {
                 let lengths = || lengths.iter().map(|&length| length as i64);
                 let forward: Vec<i64> = bits().chain(lengths()).collect();
                 let backward: Vec<i64> = bits().rev().chain(lengths().rev()).collect();
-                self.name("blocks", forward.min(backward).into_iter().chain([lengths().len() as i64]))
+                self.name(
+                    "blocks",
+                    forward.min(backward).into_iter().chain([lengths().len() as i64]),
+                )
             }
             Demand::Partition(graph) => {
                 let graph = self.graph(*graph);
