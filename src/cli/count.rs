@@ -76,7 +76,7 @@ impl Task for Arguments {
         Ok(counted.stop.map_or(Status::Done, Status::from))
     }
 
-    fn stopped(&self, session: &mut Session, stop: Stop) {
+    fn stopped(&self, session: &mut Session, _name: &str, stop: Stop) {
         if session.format.is_picture() {
             return session.fail(&Default::default(), stop);
         }

@@ -4,7 +4,7 @@ use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use super::list::{self, Bulk};
-use super::{Session, Status, files};
+use super::{Session, Status, files, interrupt};
 use crate::budget::{Budget, Stop};
 use crate::engine::Shard;
 use crate::formats::{self, Decoder, Format};
@@ -25,7 +25,8 @@ pub trait Task: Sync {
 
     /// Has `.puz` text before it is loaded.
     fn text(&self, session: &mut Session, name: &str, text: String, budget: &Budget) {
-        load_and_run(self, session, name, text, budget);
+        let loaded = Puzzle::load(name, text, &*session.disk, &session.flags.sets, budget);
+        run_loaded(self, session, name, loaded, budget);
     }
 
     /// Has an exact-cover problem in Knuth's format.
@@ -35,7 +36,7 @@ pub trait Task: Sync {
     }
 
     /// Reports a budget that ran out before the puzzle was loaded.
-    fn stopped(&self, session: &mut Session, stop: Stop) {
+    fn stopped(&self, session: &mut Session, _name: &str, stop: Stop) {
         session.fail(&Sources::default(), stop);
     }
 
@@ -62,7 +63,7 @@ struct Patient<R>(R);
 
 impl<R: Read> Read for Patient<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        Session::waiting(|| self.0.read(buffer))
+        interrupt::abruptly(|| self.0.read(buffer))
     }
 }
 
@@ -179,7 +180,9 @@ impl Session {
                 Format::Puz => task.text(session, &name, text, &budget),
                 Format::Dlx => match task.dlx(session, &text, &budget) {
                     Ok(status) => session.record(status),
-                    Err(failure) => give_up(task, session, &lone_source(&name, text), failure),
+                    Err(failure) => {
+                        give_up(task, session, &name, &lone_source(&name, text), failure)
+                    }
                 },
                 _ => match formats::import(format, &text, &budget) {
                     Ok(imported) => {
@@ -188,7 +191,9 @@ impl Session {
                         }
                         task.text(session, &format!("{name} as .puz"), imported.text, &budget);
                     }
-                    Err(failure) => give_up(task, session, &lone_source(&name, text), failure),
+                    Err(failure) => {
+                        give_up(task, session, &name, &lone_source(&name, text), failure)
+                    }
                 },
             }
         });
@@ -200,30 +205,31 @@ pub fn one_picture() -> Diagnostic {
         .hint("run the command once for each, or choose another format")
 }
 
-pub fn load_and_run(
+pub fn run_loaded(
     task: &(impl Task + ?Sized),
     session: &mut Session,
     name: &str,
-    text: String,
+    loaded: Result<Puzzle, (Sources, Failure)>,
     budget: &Budget,
 ) {
-    match Puzzle::load(name, text, &*session.disk, &session.flags.sets, budget) {
+    match loaded {
         Ok(puzzle) => match task.puzzle(session, &puzzle, budget) {
             Ok(status) => session.record(status),
-            Err(failure) => give_up(task, session, &puzzle.sources, failure),
+            Err(failure) => give_up(task, session, name, &puzzle.sources, failure),
         },
-        Err((sources, failure)) => give_up(task, session, &sources, failure),
+        Err((sources, failure)) => give_up(task, session, name, &sources, failure),
     }
 }
 
 fn give_up(
     task: &(impl Task + ?Sized),
     session: &mut Session,
+    name: &str,
     sources: &Sources,
     failure: Failure,
 ) {
     match failure {
-        Failure::Stopped(stop) => task.stopped(session, stop),
+        Failure::Stopped(stop) => task.stopped(session, name, stop),
         invalid => session.fail(sources, invalid),
     }
 }

@@ -18,9 +18,14 @@ use crate::tools::solve;
 
 /// Prints a grid's result from its first solution. Gives nothing, and prints nothing, if that
 /// doesn't tell enough.
-pub type Bulk = fn(&mut Session, &Grid, &Answer) -> Option<Status>;
+pub type Bulk = fn(&mut Session, &Answer) -> Option<Status>;
 
 pub struct Answer<'a> {
+    /// The input's name.
+    pub list: &'a str,
+    pub grid: &'a Grid,
+    /// The name of the layer that the cells fill.
+    pub layer: &'a str,
     pub status: solve::Status,
     pub cells: Option<&'a [u8]>,
 }
@@ -54,7 +59,9 @@ pub fn run(
     let list = List {
         name: &name,
         task,
-        bulk: task.bulk(session).filter(|_| source.position > *position + 1),
+        bulk: task
+            .bulk(session)
+            .filter(|_| source.position > *position + 1 && !session.flags.stats),
         templates: [const { OnceLock::new() }; LARGEST_SIZE + 1],
     };
     if first.length < 2 {
@@ -141,8 +148,8 @@ struct List<'a> {
     name: &'a str,
     task: &'a dyn Task,
     bulk: Option<Bulk>,
-    /// By the size of the grid.
-    templates: [OnceLock<Option<Template>>; LARGEST_SIZE + 1],
+    /// By the size of the grid, each with the name of its layer.
+    templates: [OnceLock<Option<(Template, String)>>; LARGEST_SIZE + 1],
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -250,21 +257,23 @@ impl List<'_> {
         budget: &Budget,
     ) -> Option<Status> {
         let print = self.bulk.filter(|_| grid.candidates.is_empty())?;
+        let template = self.templates.get(grid.size)?.get_or_init(|| template(session, grid));
+        let (template, layer) = template.as_ref()?;
         if !solvers.iter().any(|(size, _)| *size == grid.size) {
-            let template = self.templates.get(grid.size)?.get_or_init(|| template(session, grid));
-            solvers.push((grid.size, template.as_ref()?.solver()));
+            solvers.push((grid.size, template.solver()));
         }
         let (_, solver) = solvers.iter_mut().find(|(size, _)| *size == grid.size)?;
         let (status, cells) = solver.solve(&grid.cells, budget);
-        print(session, grid, &Answer { status, cells })
+        print(session, &Answer { list: self.name, grid, layer, status, cells })
     }
 }
 
 /// The rules of grids as large as this one. Whatever is wrong with them is reported for each grid.
-fn template(session: &Session, grid: &Grid) -> Option<Template> {
+fn template(session: &Session, grid: &Grid) -> Option<(Template, String)> {
     let blank = Grid { cells: vec![0; grid.cells.len()], ..grid.clone() };
     let budget = session.budget();
     let puzzle =
         Puzzle::load("", blank.to_puz(), &*session.disk, &session.flags.sets, &budget).ok()?;
-    Template::new(&puzzle, &session.flags.solve_options(), &budget).ok()?
+    let template = Template::new(&puzzle, &session.flags.solve_options(), &budget).ok()??;
+    Some((template, puzzle.program.layers.first()?.name.clone()))
 }

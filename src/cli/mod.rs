@@ -3,24 +3,30 @@
 //! A subcommand is a file with a clap `Arguments` and a `run`, and a line each in [`Command`] and
 //! [`Command::run`]. It prints, and reports how it fared, through the [`Session`].
 
+mod check;
 mod completions;
 mod count;
 mod files;
 mod flags;
+mod genres;
 mod input;
+mod interrupt;
 mod list;
+mod new;
 mod output;
 mod progress;
 mod report;
 mod session;
 mod show;
 mod solve;
+mod status;
 mod watch;
 
 use clap::{Parser, Subcommand};
 
 use flags::{Flags, Format};
-use session::{Session, Status};
+use session::Session;
+use status::Status;
 
 /// Solves grid puzzles and games from their rules.
 #[derive(Parser)]
@@ -44,8 +50,14 @@ enum Command {
     Solve(solve::Arguments),
     /// Count the solutions
     Count(count::Arguments),
+    /// Pass only if each puzzle has one solution, which agrees with its `solution` block
+    Check(check::Arguments),
     /// Draw the unsolved board
     Show(show::Arguments),
+    /// List the built-in genres, or print the rules of one
+    Genres(genres::Arguments),
+    /// Write a starter puzzle of a genre
+    New(new::Arguments),
     /// Print the completions for a shell, or the manual page
     Completions(completions::Arguments),
 }
@@ -55,6 +67,9 @@ impl Command {
         match self {
             Command::Solve(arguments) => solve::run(arguments, session),
             Command::Count(arguments) => count::run(arguments, session),
+            Command::Check(arguments) => check::run(arguments, session),
+            Command::Genres(arguments) => genres::run(arguments, session),
+            Command::New(arguments) => new::run(arguments, session),
             Command::Show(arguments) => show::run(arguments, session),
             Command::Completions(arguments) => completions::run(arguments, session),
         }

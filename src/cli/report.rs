@@ -66,7 +66,10 @@ fn reports(
     diagnostic: &Diagnostic,
     lines_before: usize,
 ) -> Vec<Report> {
-    let related = diagnostic.related.iter().map(|(span, label)| (*span, Some(label.as_str())));
+    let related = diagnostic
+        .related
+        .iter()
+        .map(|(span, label)| (*span, Some(label.as_str()).filter(|label| !label.is_empty())));
     let labels = diagnostic.span.map(|span| (span, None)).into_iter().chain(related);
     let mut by_file: Vec<(FileId, Vec<_>)> = Vec::new();
     for label in labels.filter(|&(span, _)| sources.holds(span)).take(LABELS_SHOWN) {

@@ -3,77 +3,21 @@
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use super::files::{self, Disk};
 use super::flags::{Flags, Format};
 use super::output::Output;
 use super::progress::Progress;
-use super::report;
-use crate::budget::{Budget, Stop};
+use super::status::{Status, Tally};
+use super::{interrupt, report};
+use crate::budget::Budget;
 use crate::lower::Stats;
 use crate::puzzle::Puzzle;
 use crate::render::{self, Sheet, TextStyle, bare, json, printable};
 use crate::source::{Diagnostic, Failure, Sources};
-use crate::tools::solve;
-
-/// How a puzzle fared. A batch ends with the greatest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    #[default]
-    Done,
-    Failed,
-    Exhausted,
-    Bad,
-    Interrupted,
-}
-
-impl Status {
-    pub fn code(self) -> i32 {
-        match self {
-            Status::Done => 0,
-            Status::Failed => 1,
-            Status::Bad => 2,
-            Status::Exhausted => 3,
-            Status::Interrupted => 130,
-        }
-    }
-}
-
-impl From<Stop> for Status {
-    fn from(stop: Stop) -> Status {
-        if stop == Stop::Interrupted { Status::Interrupted } else { Status::Exhausted }
-    }
-}
-
-impl From<solve::Status> for Status {
-    fn from(status: solve::Status) -> Status {
-        match status {
-            solve::Status::Unique | solve::Status::Multiple => Status::Done,
-            solve::Status::None => Status::Failed,
-            solve::Status::Stopped(stop) => stop.into(),
-        }
-    }
-}
-
-/// Ctrl-C ends the process at once, unless work is under way that can say how far it came.
-struct Interrupt {
-    pressed: Arc<AtomicBool>,
-    idle: Arc<AtomicBool>,
-}
-
-static INTERRUPT: LazyLock<Interrupt> = LazyLock::new(|| {
-    use signal_hook::{consts::SIGINT, flag};
-    let (pressed, idle) = (Arc::default(), Arc::new(AtomicBool::new(true)));
-    let code = Status::Interrupted.code();
-    // Where a handler can't be set, Ctrl-C keeps its usual meaning.
-    let _ = flag::register_conditional_shutdown(SIGINT, code, Arc::clone(&idle))
-        .and_then(|_| flag::register_conditional_shutdown(SIGINT, code, Arc::clone(&pressed)))
-        .and_then(|_| flag::register(SIGINT, Arc::clone(&pressed)));
-    Interrupt { pressed, idle }
-});
 
 /// Results are passed on once this many bytes have gathered.
 const BUFFER_BYTES: usize = 32 << 10;
@@ -97,14 +41,13 @@ pub struct Session {
     output: Option<Output>,
     write_error: Option<io::Error>,
     progress: Option<Progress>,
-    worst: Status,
-    best: Option<Status>,
+    pub tally: Tally,
 }
 
 impl Session {
     pub fn new(flags: Flags) -> Session {
         let halt = Arc::<AtomicBool>::default();
-        let mut budget = Budget::default().until(halt.clone()).until(INTERRUPT.pressed.clone());
+        let mut budget = Budget::default().until(halt.clone()).until(interrupt::switch());
         budget.memory = flags.memory.unwrap_or(budget.memory);
         let threads = flags.threads.or_else(|| std::thread::available_parallelism().ok());
         budget.threads = threads.map_or(1, NonZeroUsize::get);
@@ -125,8 +68,7 @@ impl Session {
             output: Some(Output::new(flags.output.clone())),
             write_error: None,
             progress: None,
-            worst: Status::Done,
-            best: None,
+            tally: Tally::default(),
             flags: Arc::new(flags),
         }
     }
@@ -147,8 +89,7 @@ impl Session {
             output: None,
             write_error: None,
             progress: None,
-            worst: Status::Done,
-            best: None,
+            tally: Tally::default(),
             ..*self
         }
     }
@@ -160,10 +101,7 @@ impl Session {
         self.write(&fork.results);
         self.flush();
         self.tell(&fork.remarks);
-        if let Some(best) = fork.best {
-            self.record(best);
-            self.record(fork.worst);
-        }
+        self.tally.add(fork.tally);
     }
 
     /// The switch that abandons this session's work.
@@ -177,7 +115,7 @@ impl Session {
 
     /// Whether Ctrl-C was pressed, or the results can't be written.
     pub fn is_over(&self) -> bool {
-        INTERRUPT.pressed.load(Ordering::Relaxed) || self.write_error.is_some()
+        interrupt::was_pressed() || self.write_error.is_some()
     }
 
     /// What one puzzle may spend, from now.
@@ -202,29 +140,24 @@ impl Session {
     /// Does work that may take long. A terminal shows its progress, counted in `unit`, and Ctrl-C
     /// stops its budget rather than the process.
     pub fn work<T>(&mut self, unit: &'static str, work: impl FnOnce(&mut Session) -> T) -> T {
-        if self.output.is_none() || !INTERRUPT.idle.swap(false, Ordering::SeqCst) {
+        if self.output.is_none() || self.progress.is_some() {
             return work(self);
         }
         self.progress = io::stderr().is_terminal().then(|| Progress::start(&self.budget, unit));
-        let result = work(self);
+        let result = interrupt::gently(|| work(self));
         self.progress = None;
         self.flush();
-        INTERRUPT.idle.store(true, Ordering::SeqCst);
         result
     }
 
-    /// Waits for input, during which Ctrl-C ends the process.
-    pub fn waiting<T>(wait: impl FnOnce() -> T) -> T {
-        let was_idle = INTERRUPT.idle.swap(true, Ordering::SeqCst);
-        let result = wait();
-        INTERRUPT.idle.store(was_idle, Ordering::SeqCst);
-        result
+    /// Leaves the file of `-o` to the subcommand, and sends results to standard output.
+    pub fn leave_output_file(&mut self) {
+        self.output = Some(Output::Standard);
     }
 
     /// Notes how one puzzle, or the whole command, fared.
     pub fn record(&mut self, status: Status) {
-        self.worst = self.worst.max(status);
-        self.best = Some(self.best.map_or(status, |best| best.min(status)));
+        self.tally.record(status);
     }
 
     /// Adds to the results, byte for byte.
@@ -394,10 +327,10 @@ impl Session {
     /// input was good.
     pub fn finish(&mut self) -> Status {
         self.flush();
-        let Some(output) = &mut self.output else { return self.worst };
+        let Some(output) = &mut self.output else { return self.tally.worst() };
         let name = output.name().to_owned();
         let interrupted = self.budget.check().is_err();
-        let worth_keeping = match self.best.unwrap_or_default() {
+        let worth_keeping = match self.tally.best() {
             Status::Done => !interrupted,
             Status::Failed | Status::Exhausted => !interrupted && !name.is_file(),
             Status::Bad | Status::Interrupted => false,
@@ -410,7 +343,7 @@ impl Session {
             None => output.divert().err(),
         };
         match &self.write_error {
-            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => return Status::Done,
+            Some(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
             Some(error) => {
                 let diagnostic = Diagnostic::new(files::cannot("write", &name, error));
                 self.diagnose(report::Kind::Error, &Sources::default(), &[diagnostic], 0);
@@ -421,6 +354,6 @@ impl Session {
             }
             None => {}
         }
-        if INTERRUPT.pressed.load(Ordering::Relaxed) { Status::Interrupted } else { self.worst }
+        if interrupt::was_pressed() { Status::Interrupted } else { self.tally.worst() }
     }
 }

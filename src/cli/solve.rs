@@ -8,7 +8,6 @@ use super::list::{Answer, Bulk};
 use super::{Format, Session, Status, flags};
 use crate::budget::{Budget, Stop};
 use crate::engine::Shard;
-use crate::formats::sudoku::Grid;
 use crate::lower::Stats;
 use crate::puzzle::Puzzle;
 use crate::render::{Sheet, bare, json};
@@ -69,7 +68,7 @@ impl Task for Arguments {
         Ok(solved.status.into())
     }
 
-    fn stopped(&self, session: &mut Session, stop: Stop) {
+    fn stopped(&self, session: &mut Session, _name: &str, stop: Stop) {
         if session.format != Format::Json {
             return session.fail(&Default::default(), stop);
         }
@@ -78,11 +77,22 @@ impl Task for Arguments {
     }
 
     fn bulk(&self, session: &Session) -> Option<Bulk> {
-        matches!(session.format, Format::Line | Format::Rows).then_some(print_bare as Bulk)
+        match session.format {
+            Format::Line | Format::Rows => Some(print_bare),
+            Format::Json => Some(print_json),
+            _ => None,
+        }
     }
 }
 
-fn print_bare(session: &mut Session, grid: &Grid, answer: &Answer) -> Option<Status> {
+fn print_json(session: &mut Session, answer: &Answer) -> Option<Status> {
+    let cells = answer.cells.filter(|_| answer.status == solve::Status::Unique)?;
+    json::unique_digits(cells, answer.grid.size, answer.layer, session.buffer());
+    Some(Status::Done)
+}
+
+fn print_bare(session: &mut Session, answer: &Answer) -> Option<Status> {
+    let grid = answer.grid;
     let layout = match session.format {
         Format::Rows => bare::Layout::Rows { spaced: grid.spaced },
         _ => bare::Layout::Line,

@@ -97,10 +97,15 @@ pub fn digits(cells: &[u8], size: usize, alphabet: &str, layout: Layout, text: &
         }
         match alphabet.as_bytes().get(usize::from(digit).wrapping_sub(1)) {
             Some(&letter) => text.push(letter),
-            None if digit > 9 => text.extend([b'0' + digit / 10, b'0' + digit % 10]),
-            None => text.push(b'0' + digit),
+            None => push_number(digit, text),
         }
     }
+}
+
+/// Adds a number below 100.
+pub(super) fn push_number(number: u8, text: &mut Vec<u8>) {
+    text.extend((number > 9).then_some(b'0' + number / 10));
+    text.push(b'0' + number % 10);
 }
 
 /// What follows a solution, or stands in place of one.

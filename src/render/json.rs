@@ -3,9 +3,10 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::answer::{self, AnswerLayer};
-use super::words;
+use super::{bare, words};
 use crate::board::{Place, Solution, Value};
 use crate::budget::{Budget, Stop};
+use crate::limits::ERRORS_SHOWN;
 use crate::lower::Stats;
 use crate::program::PlaceKind;
 use crate::puzzle::Puzzle;
@@ -46,6 +47,21 @@ pub fn outcome(status: Status, stats: &Stats, solutions: Vec<Json>) -> Json {
     reply["engine"] = json!(stats.engine.name());
     reply["solutions"] = Json::Array(solutions);
     reply
+}
+
+/// As [`solved`] and [`to_line`], for a square of numbers that exact cover has proved unique.
+pub fn unique_digits(cells: &[u8], size: usize, layer: &str, line: &mut Vec<u8>) {
+    line.extend(
+        br#"{"status":"unique","engine":"cover","solutions":[{""#.iter().chain(layer.as_bytes()),
+    );
+    line.extend(br#"":[["#);
+    for (index, &digit) in cells.iter().enumerate() {
+        if index > 0 {
+            line.extend(if index % size == 0 { "],[" } else { "," }.bytes());
+        }
+        bare::push_number(digit, line);
+    }
+    line.extend(b"]]}]}\n");
 }
 
 pub fn stopped(stop: Stop) -> Json {
@@ -152,24 +168,28 @@ pub fn board(puzzle: &Puzzle) -> Json {
 /// The first diagnostic, with any others under `more`. The first source's text may begin after
 /// `lines_before` lines of its file.
 pub fn error(sources: &Sources, diagnostics: &[Diagnostic], lines_before: usize) -> Json {
-    let describe = |diagnostic: &Diagnostic| {
-        let span = users_span(sources, diagnostic);
-        let place = span.map(|span| sources.line_and_column(span));
-        json!({
-            "status": "error",
-            "message": diagnostic.message,
-            "line": place.map(|(line, _)| line + lines_before),
-            "column": place.map(|(_, column)| column),
-            "file": span.map(|span| &sources.file(span.file).name),
-            "hint": diagnostic.hint,
-        })
-    };
-    let mut all = diagnostics.iter().take(crate::limits::ERRORS_SHOWN).map(describe);
-    let mut reply = all.next().unwrap_or_else(|| json!({"status": "error"}));
-    if diagnostics.len() > 1 {
-        reply["more"] = all.collect();
+    let describe = |each| diagnostic(sources, each, lines_before);
+    let mut all = diagnostics.iter().take(ERRORS_SHOWN).map(describe);
+    let mut reply = Map::from_iter([("status".into(), json!("error"))]);
+    if let Some(Json::Object(first)) = all.next() {
+        reply.extend(first);
     }
-    reply
+    if diagnostics.len() > 1 {
+        reply.insert("more".into(), all.collect());
+    }
+    Json::Object(reply)
+}
+
+pub fn diagnostic(sources: &Sources, diagnostic: &Diagnostic, lines_before: usize) -> Json {
+    let span = users_span(sources, diagnostic);
+    let place = span.map(|span| sources.line_and_column(span));
+    json!({
+        "message": diagnostic.message,
+        "line": place.map(|(line, _)| line + lines_before),
+        "column": place.map(|(_, column)| column),
+        "file": span.map(|span| &sources.file(span.file).name),
+        "hint": diagnostic.hint,
+    })
 }
 
 /// Where the user can mend it: its own place if that is in one of their files, or else a related

@@ -1,6 +1,7 @@
 //! The questions that can be asked of a puzzle.
 
 mod area;
+pub mod check;
 pub mod count;
 pub mod list;
 pub mod solve;

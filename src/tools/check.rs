@@ -1,0 +1,166 @@
+//! Holds a puzzle against what its setter meant: one solution, which its `solution` blocks show.
+
+use rustc_hash::FxHashMap;
+
+use super::solve::{self, Solved, Status};
+use crate::board::{Domain, Filling, LayerLayout, Part, Place, Solution, Value};
+use crate::budget::Budget;
+use crate::eval::{Breach, Broken, Evaluator};
+use crate::limits::ERRORS_SHOWN;
+use crate::program::{Layer, LayerContent, Role, Shapes};
+use crate::puzzle::{Answer, Intended, Puzzle};
+use crate::source::{Diagnostic, Failure, Span};
+
+pub enum Checked {
+    /// The `solution` blocks break rules, so nothing was searched.
+    Broken {
+        intended: Solution,
+        faults: Vec<BrokenRule>,
+    },
+    /// The one solution is not the one in the blocks.
+    Differs {
+        solved: Solved,
+        difference: Diagnostic,
+    },
+    Solved(Solved),
+}
+
+pub struct BrokenRule {
+    pub sentence: String,
+    pub places: Vec<Place>,
+    pub diagnostic: Diagnostic,
+}
+
+pub fn check(
+    puzzle: &Puzzle,
+    options: &solve::Options,
+    budget: &Budget,
+) -> Result<Checked, Failure> {
+    let pictures = puzzle.intended(budget)?;
+    if !pictures.is_empty() {
+        let intended = partial_solution(puzzle, &pictures);
+        let broken = broken_rules(puzzle, &intended, budget)?;
+        if !broken.is_empty() {
+            let entries = pictures.iter().rev().flat_map(|picture| &picture.entries);
+            let tokens = entries.filter_map(|&(place, _, span)| Some((place?, span))).collect();
+            let faults = broken.iter().map(|broken| describe(puzzle, broken, &tokens)).collect();
+            return Ok(Checked::Broken { intended, faults });
+        }
+    }
+    let solved = solve::solve(puzzle, options, budget)?;
+    if let (Status::Unique, [solution]) = (solved.status, &solved.solutions[..])
+        && let Some(difference) = puzzle.disagreement(solution, budget)?
+    {
+        return Ok(Checked::Differs { solved, difference });
+    }
+    Ok(Checked::Solved(solved))
+}
+
+/// What the pictures say, with all else left open.
+fn partial_solution(puzzle: &Puzzle, pictures: &[Intended]) -> Solution {
+    let declared = puzzle.program.layers.iter().zip(&puzzle.board.layers);
+    let fill = |(index, (layer, layout)): (usize, (&Layer, &LayerLayout))| {
+        let is_own = |picture: &&Intended| matches!(picture.answer, Answer::Layer(id) if id.index() == index);
+        let entries = pictures.iter().find(is_own).map_or(&[][..], |picture| &picture.entries);
+        let mut values =
+            vec![Value::Absent; if layer.places.is_some() { layout.places.len() } else { 1 }];
+        if !matches!(layout.domain, Domain::Parts) {
+            for (place, value, _) in entries {
+                values[place.and_then(|place| layout.position(place)).unwrap_or(0)] = value.clone();
+            }
+            return Filling::Values(values);
+        }
+        // A label shows a whole part only if every cell has one, and never the clues that it carries.
+        let carries = puzzle.board.pieces.iter().any(|piece| !piece.carried.is_empty());
+        if entries.len() < layout.places.len() || carries {
+            return Filling::Values(values);
+        }
+        let labels =
+            entries.iter().filter_map(|(place, label, _)| Some(((*place)?, label.as_list()?)));
+        let parts = labels.filter(|(place, cells)| cells.places().next() == Some(*place));
+        Filling::Parts(
+            parts
+                .map(|(_, cells)| Part { cells: cells.clone(), piece: None, carried: Vec::new() })
+                .collect(),
+        )
+    };
+    Solution { layers: declared.enumerate().map(fill).collect() }
+}
+
+fn broken_rules(
+    puzzle: &Puzzle,
+    intended: &Solution,
+    budget: &Budget,
+) -> Result<Vec<Broken>, Failure> {
+    let evaluator = Evaluator::new(&puzzle.program, &puzzle.board, budget).with_solution(intended);
+    let is_whole =
+        puzzle.program.layers.iter().zip(&intended.layers).all(|(layer, filling)| match filling {
+            Filling::Values(values) => !values.contains(&Value::Absent),
+            // Labels don't say which piece a part is.
+            Filling::Parts(_) => {
+                !matches!(layer.content, LayerContent::Tiling { shapes: Shapes::Pieces { .. }, .. })
+            }
+        });
+    if is_whole { evaluator.broken_rules() } else { evaluator.broken(Role::Rule, ERRORS_SHOWN) }
+}
+
+fn describe(puzzle: &Puzzle, broken: &Broken, tokens: &FxHashMap<Place, Span>) -> BrokenRule {
+    let (program, board) = (&puzzle.program, &puzzle.board);
+    let mut places = broken.flat_places();
+    let (sentence, mut related) = match broken.breach {
+        Breach::Rule { rule, mark } => {
+            let (rule, mark) =
+                (&program.rules[rule.index()], mark.map(|mark| &board.marks[mark as usize]));
+            if places.is_empty() {
+                places.extend(
+                    mark.iter().flat_map(|mark| &mark.arguments).flat_map(Value::flat_places),
+                );
+            }
+            let mark = mark.map(|mark| (mark.span, "this mark".to_string()));
+            (
+                rule.sentence.clone(),
+                mark.into_iter().chain([(rule.span, "this rule".into())]).collect(),
+            )
+        }
+        Breach::Layer { layer, problem } => (
+            problem.to_string(),
+            vec![(program.layers[layer.index()].span, "this layer".to_string())],
+        ),
+    };
+    places.sort_unstable();
+    places.dedup();
+    let token = |place: &Place| tokens.get(place).copied().or_else(|| board.clue_token(*place));
+    let mut spans = join_neighbours(puzzle, places.iter().filter_map(token).collect()).into_iter();
+    let span = spans.next().or(program.settings.solutions.first().map(|block| block.span));
+    related.splice(..0, spans.take(ERRORS_SHOWN).map(|span| (span, String::new())));
+    let at = match &places[..] {
+        [] => String::new(),
+        [place] => format!(" at {place}"),
+        [first, second] => format!(" at {first} and {second}"),
+        [first, others @ ..] => format!(" at {first} and {} more", others.len()),
+    };
+    let message = match broken.breach {
+        Breach::Rule { .. } => format!("the solution breaks \"{sentence}\"{at}"),
+        Breach::Layer { .. } => format!("in the solution, {sentence}{at}"),
+    };
+    BrokenRule {
+        sentence,
+        places,
+        diagnostic: Diagnostic { span, related, ..Diagnostic::new(message) },
+    }
+}
+
+/// Makes one span of the tokens that stand side by side.
+fn join_neighbours(puzzle: &Puzzle, mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_unstable();
+    spans.dedup_by(|next, span| {
+        let gap = Span { start: span.end, end: next.start.max(span.end), ..*span };
+        let touch = next.file == span.file
+            && puzzle.sources.text(gap).trim_matches([' ', '\t', '|']).is_empty();
+        if touch {
+            span.end = next.end;
+        }
+        touch
+    });
+    spans
+}
