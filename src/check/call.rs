@@ -77,6 +77,7 @@ const FUNCTIONS: &[Function] = {
         Function("runs(cells)", &[Cells], Builtin::Runs, Areas),
         Function("placements(cells, rotate, reflect)", &[Cells, Truth, Truth], Builtin::Placements, Areas),
         Function("polyominoes(size)", &[Number], Builtin::Polyominoes, Areas),
+        Function("polyominoes(size, cells)", &[Number, Cells], Builtin::Polyominoes, Areas),
         Function("cell(row, column)", &[Number, Number], Builtin::Cell, Cell),
         Function("offset(down, right)", &[Number, Number], Builtin::Offset, Direction),
         Function("turn(way)", &[Direction], Builtin::Turn, Direction),

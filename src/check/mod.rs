@@ -20,6 +20,8 @@ mod scope;
 mod settings;
 mod suggest;
 mod term;
+#[cfg(test)]
+mod tests;
 mod types;
 
 use rustc_hash::FxHashMap;

@@ -197,12 +197,12 @@ impl Checker<'_> {
     pub(super) fn unknown_field(&self, subject: &Type, name: &Name) -> Diagnostic {
         let typed = name.text.as_str();
         let message = match subject {
-            Type::Nothing => format!("nothing has a `{typed}`"),
+            Type::Nothing => format!("there is no layer, field or property `{typed}`"),
             _ => format!("{} has no `{typed}`", describe(subject)),
         };
         let error = Diagnostic::at(name.span, message);
         match (self.names.fields.all(typed).last(), subject) {
-            (Some(declared), _) => {
+            (Some(declared), Type::Place(_)) => {
                 error.related(declared.span, "this is declared for something else")
             }
             (None, Type::Place(_)) if typed == "clue" => error.hint(
@@ -212,6 +212,7 @@ impl Checker<'_> {
             (None, Type::Place(_)) if matches!(typed, "shape" | "height" | "width") => {
                 error.hint("a list of cells has one")
             }
+            (Some(_), _) => error,
             (None, _) => {
                 let hint = guess(typed, self.fields_of(subject))
                     .or_else(|| self.forgotten_use(&["find", "helper"], typed));

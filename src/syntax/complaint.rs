@@ -23,7 +23,11 @@ pub fn complain(
     {
         return unknown_statement(tokens);
     }
-    let wanted = wanted(expected);
+    let wanted = if statement == Rule::mark_use && has_colon && !expected.contains(&Rule::colon) {
+        "a cell".into()
+    } else {
+        wanted(expected)
+    };
     let diagnostic = if ended {
         let end = Span { start: token.span.end, ..token.span };
         Diagnostic::at(end, format!("expected {wanted} after {}", describe(token)))
@@ -193,8 +197,12 @@ fn hint_for_statement(statement: Rule, expected: &[Rule]) -> Option<&'static str
             "clues are declared `on` cells, vertices, sides, top, bottom, left or right, \
              and a picture of them starts `clues {`"
         }
-        Rule::layer if has(Rule::places) => "write `find digit on cells: 1..9`",
+        Rule::layer if has(Rule::on) || has(Rule::else_word) => {
+            "write `find digit on cells: 1..9`, or `find room tiling cells`"
+        }
+        Rule::show if has(Rule::as_word) => "write `show shaded as fill grey`",
         Rule::mark if has(Rule::any_rule) => "a mark holds `rule`, `lemma`, `require` and `draw`",
+        Rule::rule_alone if has(Rule::expression) => "a rule's conditions are indented under it",
         _ if has(Rule::sentence) => "write `rule \"What it says in words\"`, then its conditions",
         _ if has(Rule::colon) && has(Rule::comparison) => {
             "a colon ends `every c in cells`, `if condition` and `let x = value`"

@@ -79,6 +79,7 @@ fn form(word: &str) -> Form {
         "line" => Form::Line,
         "walls" => Form::Walls,
         "outline" => Form::Outline,
+        "hexagons" => Form::Hexagons,
         _ => Form::Nothing,
     }
 }
