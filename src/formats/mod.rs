@@ -1,17 +1,28 @@
 //! Other programs' files and links, to and from `.puz` text.
 //!
-//! A span in a diagnostic from here lies in `FileId(0)`, which stands for the text being read.
+//! Every reader fills a `Draft`, which prints as `.puz`, and every writer empties one. A span in a
+//! reader's diagnostic lies in `FileId(0)`, which stands for the text being read.
 
 mod decode;
 mod detect;
+pub mod dlx;
+mod draft;
+mod export;
+mod fpuzzles;
+mod link;
+mod non;
+mod puzzlink;
 pub mod sudoku;
+mod sudokupad;
+#[cfg(test)]
+mod tests;
 
 pub use decode::{Decoder, decode};
 pub use detect::{Format, detect, is_link, refuse_binary};
+pub use export::{Target, export};
 
 use crate::budget::Budget;
-use crate::source::Failure;
-use crate::source::Diagnostic;
+use crate::source::{Diagnostic, Failure, FileId, Span};
 
 /// A puzzle from another program, as ordinary `.puz` text.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +33,31 @@ pub struct Imported {
 }
 
 /// Reads the one puzzle of `text`. DLX has no board, and is refused.
-pub fn import(_format: Format, _text: &str, _budget: &Budget) -> Result<Imported, Failure> {
-    unimplemented!()
+pub fn import(format: Format, text: &str, budget: &Budget) -> Result<Imported, Failure> {
+    budget.check()?;
+    let mut warnings = Vec::new();
+    let text = match format {
+        Format::Puz => text.to_string(),
+        Format::Sudoku => sudoku::read_one(text)?.to_puz(),
+        Format::Non => non::read(text)?.to_string(),
+        Format::Puzzlink => puzzlink::read(text, &mut warnings)?.to_string(),
+        Format::Fpuzzles | Format::Sudokupad => sudokupad::read(text, &mut warnings)?.to_string(),
+        Format::Dlx => {
+            let refusal = Diagnostic::new("an exact-cover problem has no board");
+            return Err(refusal.hint("`puz solve` and `puz count` take it as it is").into());
+        }
+    };
+    Ok(Imported { text, warnings })
+}
+
+/// Where `part`, a slice of `text`, lies in it.
+fn span_of(part: &str, text: &str) -> Span {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    Span::new(FileId(0), start, start + part.len())
+}
+
+/// The user's own text, short and safe enough to stand in a message.
+fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    format!("`{shown}{}`", if text.chars().nth(40).is_some() { "..." } else { "" })
 }

@@ -1,8 +1,25 @@
 //! Sudoku as plain text: lines, rows, framed grids, CSV and pencil marks.
+//!
+//! `-` and `*` are both blanks and frame, `0` is a blank or a value, and headers hold digits. So
+//! whole lines are classified first (`line`), then gathered into puzzles (`reader`), and only a
+//! whole puzzle settles what its characters mean (`symbols`).
 
-use std::io::{self, BufRead};
+mod line;
+mod reader;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod write;
 
-use crate::source::Diagnostic;
+pub use reader::Reader;
+pub(super) use write::write;
+
+use super::draft::{Draft, Mark, Picture, usual_box_height};
+use super::span_of;
+use crate::program::ClueSite;
+use crate::source::{Diagnostic, Span};
+
+const LARGEST_SIZE: usize = 36;
 
 /// One puzzle, and how it was typed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,12 +37,6 @@ pub struct Grid {
     pub line: usize,
 }
 
-impl Grid {
-    pub fn to_puz(&self) -> String {
-        unimplemented!()
-    }
-}
-
 /// A line that spoils its puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BadLine {
@@ -37,18 +48,56 @@ pub struct BadLine {
     pub diagnostic: Diagnostic,
 }
 
-/// Yields puzzle after puzzle, in constant memory.
-pub struct Reader<R> {
-    input: R,
+impl Grid {
+    pub fn to_puz(&self) -> String {
+        let mut draft = Draft::new("sudoku", self.size, self.size);
+        if !self.alphabet.is_empty() {
+            draft.alphabet = Some(self.alphabet.into());
+        }
+        let token = |&cell: &u8| match usize::from(cell) {
+            0 => ".".to_string(),
+            value => self.alphabet.get(value - 1..value).map_or(value.to_string(), String::from),
+        };
+        let tokens = self.cells.iter().map(token).collect();
+        draft.add_clues(ClueSite::Cells, Picture::new(self.size, tokens));
+        for (index, &allowed) in self.candidates.iter().enumerate() {
+            let digits = (1..=self.size as i64).filter(|digit| allowed >> (digit - 1) & 1 == 1);
+            if self.cells[index] == 0 && allowed.count_ones() < self.size as u32 {
+                let cell = (index / self.size + 1, index % self.size + 1);
+                draft.marks.push(Mark::new("candidates", digits, vec![vec![cell]]));
+            }
+        }
+        draft.to_string()
+    }
 }
 
-impl<R: BufRead> Reader<R> {
-    pub fn new(input: R) -> Reader<R> {
-        Reader { input }
+/// The puzzle of a text that should hold only one.
+pub(super) fn read_one(text: &str) -> Result<Grid, Diagnostic> {
+    let line_span = |line: usize| span_of(text.lines().nth(line - 1).unwrap_or(text), text);
+    let mut reader = Reader::new(text.as_bytes());
+    let mut next = || match reader.read().expect("a slice can be read") {
+        Some(Err(BadLine { line, mut diagnostic, .. })) => {
+            let start = line_span(line).start;
+            diagnostic.span = diagnostic.span.map(|at| Span { start: start + at.start, end: start + at.end, ..at });
+            Err(diagnostic)
+        }
+        found => Ok(found.and_then(Result::ok).cloned()),
+    };
+    let first = next()?.expect("a reader yields at least once");
+    match next()? {
+        None => Ok(first),
+        Some(second) => Err(Diagnostic::at(line_span(second.line), "a second puzzle starts here")
+            .hint("this command takes one puzzle; `puz solve` and `puz check` take lists")),
     }
+}
 
-    /// The next puzzle, or `None` after the last. Text without any puzzle gives one `BadLine`.
-    pub fn read(&mut self) -> io::Result<Option<Result<&Grid, BadLine>>> {
-        unimplemented!()
-    }
+/// The rows of a box, if a grid of this size has boxes.
+fn box_height(size: usize) -> Option<usize> {
+    Some(size).filter(|&size| size <= LARGEST_SIZE).map(usual_box_height).filter(|&rows| rows > 1)
+}
+
+/// The size of the grid that has this many cells, if it has boxes.
+fn size_of(cells: usize) -> Option<usize> {
+    let size = cells.isqrt();
+    box_height(size).filter(|_| size * size == cells).map(|_| size)
 }

@@ -1,0 +1,126 @@
+//! Knuth's format for exact-cover problems, with colours and multiplicities.
+//!
+//! ```text
+//! | a comment
+//! a b 2:3|c | x y
+//! a c x:red
+//! b c x:red y
+//! ```
+//!
+//! The first line names the primary items and, after the bar, the secondary ones. Each later line
+//! is an option.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{quoted, span_of};
+use crate::budget::Budget;
+use crate::engine::cover::{Entry, Item, Problem};
+use crate::source::{Diagnostic, Failure};
+
+#[derive(Clone, Debug)]
+pub struct Dlx<'a> {
+    pub problem: Problem,
+    /// Each option's line, as typed.
+    pub options: Vec<&'a str>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub fn read<'a>(text: &'a str, budget: &Budget) -> Result<Dlx<'a>, Failure> {
+    let fault = |part: &str, message: &str| Diagnostic::at(span_of(part, text), format!("{} {message}", quoted(part)));
+    let mut lines = significant_lines(text);
+    let header = lines.next().ok_or_else(|| {
+        Diagnostic::new("this exact-cover problem has no items").hint("name them on the first line")
+    })?;
+    let mut dlx = Dlx { problem: Problem::default(), options: Vec::new(), warnings: Vec::new() };
+    let items = read_items(header, &mut dlx.problem, &fault)?;
+    let mut colours = FxHashMap::default();
+    let mut last_option_of = vec![usize::MAX; items.len()];
+    let mut entries = Vec::new();
+    for (index, line) in lines.enumerate() {
+        if index % 4096 == 0 {
+            budget.check()?;
+        }
+        let mut has_primary = false;
+        for word in line.split_whitespace() {
+            let (name, colour) = word.split_once(':').map_or((word, None), |(name, colour)| (name, Some(colour)));
+            let &item = items.get(name).ok_or_else(|| fault(word, "is not an item").hint("name it on the first line"))?;
+            let is_primary = dlx.problem.items[item as usize] != Item::Secondary;
+            if std::mem::replace(&mut last_option_of[item as usize], index) == index {
+                return Err(fault(name, "stands twice in this option").into());
+            }
+            let next_colour = colours.len() as u32 + 1;
+            let colour = match colour {
+                None => 0,
+                Some("") => return Err(fault(word, "has no colour after its colon").into()),
+                Some(_) if is_primary => {
+                    let hint = "only the items after `|` on the first line take colours";
+                    return Err(fault(word, "gives a primary item a colour").hint(hint).into());
+                }
+                Some(colour) => *colours.entry(colour).or_insert(next_colour),
+            };
+            has_primary |= is_primary;
+            entries.push(Entry { item, colour });
+        }
+        if !has_primary && dlx.warnings.is_empty() {
+            dlx.warnings.push(fault(line, "has no primary item, and such an option is never chosen"));
+        }
+        dlx.problem.add_option(entries.drain(..));
+        dlx.options.push(line);
+    }
+    Ok(dlx)
+}
+
+fn read_items<'a>(
+    header: &'a str,
+    problem: &mut Problem,
+    fault: &dyn Fn(&str, &str) -> Diagnostic,
+) -> Result<FxHashMap<&'a str, u32>, Diagnostic> {
+    let mut items = FxHashMap::default();
+    let mut primary = true;
+    for word in header.split_whitespace() {
+        let (name, item) = match word.split_once('|') {
+            Some(("", "")) if primary => {
+                primary = false;
+                continue;
+            }
+            Some(_) if !primary => return Err(fault(word, "can't stand among the secondary items")),
+            Some((bounds, name)) => {
+                let hint = "write `2|name` for exactly twice, or `2:3|name` for two to three times";
+                (name, multiplicity(bounds).ok_or_else(|| fault(word, "has no valid multiplicity").hint(hint))?)
+            }
+            None => (word, if primary { Item::ONCE } else { Item::Secondary }),
+        };
+        if name.is_empty() || name.contains([':', '|']) {
+            return Err(fault(word, "is not an item's name").hint("a name has no `:` or `|`"));
+        }
+        if items.insert(name, problem.add_item(item)).is_some() {
+            return Err(fault(name, "is named twice"));
+        }
+    }
+    Ok(items)
+}
+
+fn multiplicity(bounds: &str) -> Option<Item> {
+    let (low, high) = bounds.split_once(':').unwrap_or((bounds, bounds));
+    let (low, high) = (low.parse().ok()?, high.parse().ok()?);
+    (high >= 1 && high >= low).then_some(Item::Primary { low, high })
+}
+
+fn significant_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('|'))
+}
+
+/// Whether a text starts with a line of distinct names, and goes on mostly in those names.
+pub(super) fn resembles(head: &str) -> bool {
+    let mut lines = significant_lines(head);
+    let header = lines.next().unwrap_or_default().split_whitespace().filter(|&word| word != "|");
+    let names: Vec<_> = header.filter_map(|word| word.rsplit('|').next()).collect();
+    let known: FxHashSet<_> = names.iter().copied().collect();
+    let words: Vec<_> = lines.flat_map(str::split_whitespace).filter_map(|word| word.split(':').next()).collect();
+    let is_distinct = known.len() * 10 >= names.len() * 9 && !known.contains(".") && !known.contains("//");
+    match words.len() {
+        // The first line is all of the head.
+        0 => is_distinct && names.len() > 200,
+        length => is_distinct && words.iter().filter(|word| known.contains(*word)).count() * 4 >= length * 3,
+    }
+}

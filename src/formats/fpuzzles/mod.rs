@@ -1,0 +1,8 @@
+//! The JSON of f-puzzles, which SudokuPad links carry too.
+
+mod keys;
+mod read;
+mod write;
+
+pub use read::read;
+pub use write::write;

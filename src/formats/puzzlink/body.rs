@@ -1,0 +1,70 @@
+//! A cursor over a link's body.
+
+use crate::formats::{quoted, span_of};
+use crate::source::Diagnostic;
+
+pub const COPY_AGAIN: &str = "copy the whole link again, and put it in quotes on a command line";
+
+pub struct Body<'a> {
+    rest: &'a str,
+    /// The character last read.
+    last: &'a str,
+    /// The user's whole input, for spans.
+    text: &'a str,
+}
+
+impl<'a> Body<'a> {
+    pub fn new(body: &'a str, text: &'a str) -> Body<'a> {
+        Body { rest: body, last: &body[..0], text }
+    }
+
+    pub fn peek(&self) -> Option<char> {
+        self.rest.chars().next()
+    }
+
+    pub fn next(&mut self) -> Result<char, Diagnostic> {
+        let next = self.peek().ok_or_else(|| self.fault("this link is cut short").hint(COPY_AGAIN))?;
+        (self.last, self.rest) = self.rest.split_at(next.len_utf8());
+        Ok(next)
+    }
+
+    pub fn eat(&mut self, expected: char) -> bool {
+        self.peek() == Some(expected) && self.next().is_ok()
+    }
+
+    pub fn expect(&mut self, expected: char) -> Result<(), Diagnostic> {
+        if self.next()? == expected { Ok(()) } else { Err(self.unexpected()) }
+    }
+
+    /// A number of so many digits.
+    pub fn digits(&mut self, count: usize, radix: u32) -> Result<usize, Diagnostic> {
+        (0..count).try_fold(0, |number, _| {
+            let digit = self.next()?.to_digit(radix).ok_or_else(|| self.unexpected())?;
+            Ok(number * radix as usize + digit as usize)
+        })
+    }
+
+    /// A decimal number that a slash or the end of the link ends.
+    pub fn decimal(&mut self) -> Result<usize, Diagnostic> {
+        let length = self.rest.find('/').unwrap_or(self.rest.len());
+        let number = self.digits(length.clamp(1, 6), 10)?;
+        self.peek().map_or(Ok(()), |_| self.expect('/'))?;
+        Ok(number)
+    }
+
+    pub fn finish(&mut self) -> Result<(), Diagnostic> {
+        self.last = self.rest;
+        match self.rest {
+            "" => Ok(()),
+            rest => Err(self.fault(&format!("{} follows the end of the puzzle", quoted(rest))).hint(COPY_AGAIN)),
+        }
+    }
+
+    pub fn unexpected(&self) -> Diagnostic {
+        self.fault(&format!("{} can't stand here in a link of this genre", quoted(self.last))).hint(COPY_AGAIN)
+    }
+
+    pub fn fault(&self, message: &str) -> Diagnostic {
+        Diagnostic::at(span_of(self.last, self.text), message)
+    }
+}
