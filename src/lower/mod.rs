@@ -2,6 +2,7 @@
 
 mod cone;
 pub mod cover;
+pub mod export;
 pub mod houses;
 mod race;
 pub mod search;

@@ -11,6 +11,7 @@
 
 mod analyze;
 mod clauses;
+mod contents;
 mod enumerate;
 pub mod graph;
 mod linear;

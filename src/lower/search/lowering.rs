@@ -138,7 +138,7 @@ impl<'m> Lowering<'m> {
                     entry.is_defined = [true; 2];
                 }
                 Some(Node::And(bits)) => self.count_readers(bits),
-                Some(Node::Sum(sum)) if truths[index].is_none() => self.counters.note(sum),
+                Some(Node::Sum(sum)) if self.lits.0[index].lit.is_none() => self.counters.note(sum),
                 Some(_) => {}
             }
         }

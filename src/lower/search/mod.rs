@@ -10,14 +10,14 @@ mod oracle;
 mod root;
 mod sum;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 
 pub use crate::engine::search::Outcome;
 use lowering::{Lowering, Wanted};
 
 use crate::budget::{Budget, Stop};
-use crate::engine::search::Lit;
-use crate::model::{Bit, Model, Node, OriginId};
+use crate::engine::search::{Lit, Solver};
+use crate::model::{Bit, Demand, Model, Node, OriginId};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
@@ -189,4 +189,28 @@ impl<'m> Search<'m> {
         let mut lits: rustc_hash::FxHashSet<Lit> = lits.into_iter().collect();
         self.assumed.iter().filter(|(_, lit)| lits.remove(lit)).map(|&(bit, _)| bit).collect()
     }
+}
+
+/// A model that needs no propagator as clauses alone, and the literal of each input.
+///
+/// The givens come apart, so that the clauses are the puzzle and not what is left of it.
+pub fn plain_clauses(
+    model: &Model,
+    budget: &Budget,
+) -> Result<(Solver, impl Fn(Bit) -> Lit, Vec<Lit>), Stop> {
+    let mut lowering = Lowering::new(model, false, budget);
+    lowering.clauses_only = true;
+    lowering.declare(&[Some(true)]);
+    let mut givens = Vec::new();
+    for constraint in &model.constraints {
+        match &constraint.demand {
+            Demand::Clause(bits) if bits.len() == 1 && model.nodes[bits[0].node()] == Node::Input => {
+                givens.push(lowering.input(bits[0]));
+            }
+            demand => lowering.demand(Lit::TRUE, demand)?,
+        }
+    }
+    lowering.finish()?;
+    let Lowering { solver, lits, .. } = lowering;
+    Ok((solver, move |input| lits.input(input), givens))
 }
