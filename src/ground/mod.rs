@@ -84,6 +84,7 @@ struct Grounder<'a> {
     board: &'a Board,
     budget: &'a Budget,
     lemmas: bool,
+    is_open: bool,
     /// Whether rules may keep a tiling's hopeless parts from being listed at all.
     prune_placements: bool,
     lists_have_absent_items: bool,
@@ -129,6 +130,7 @@ impl<'a> Grounder<'a> {
             board,
             budget,
             lemmas,
+            is_open: false,
             prune_placements,
             model: Model::default(),
             layers: Vec::new(),
@@ -162,7 +164,12 @@ impl<'a> Grounder<'a> {
     fn ground_rules(&mut self) -> Grounded<()> {
         let (program, board) = (self.program, self.board);
         for (index, rule) in program.rules.iter().enumerate() {
-            if rule.role == Role::Requirement || (rule.role == Role::Lemma && !self.lemmas) {
+            let wanted = match rule.role {
+                Role::Rule => true,
+                Role::Lemma => self.lemmas,
+                Role::Requirement | Role::Convention => self.is_open,
+            };
+            if !wanted {
                 continue;
             }
             let id = RuleId(index as u32);

@@ -212,6 +212,8 @@ pub enum Role {
     Lemma,
     /// A condition on the board alone.
     Requirement,
+    /// What a generated puzzle and its solution keep to. Solving never reads it.
+    Convention,
 }
 
 #[derive(Clone, Debug)]
