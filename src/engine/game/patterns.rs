@@ -1,0 +1,146 @@
+//! Any game whose moves and endings are patterns of two kinds of stone.
+
+use super::bits::Bits;
+use super::rules::{After, Glance, Ranked, Rules, Score, score};
+use super::symmetry::Symmetry;
+use super::{Description, Fate, Move, PatternRules, Term};
+use crate::budget::Stop;
+
+pub struct Patterns<const N: usize> {
+    /// The player who starts comes first.
+    players: [Player<N>; 2],
+    symmetry: Symmetry,
+    start: Position<N>,
+    /// For each cell, the wins that it is part of, less the losses.
+    worth: Vec<i64>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Position<const N: usize> {
+    /// The empty cells, then those of each kind of stone.
+    cells: [Bits<N>; 3],
+    left: i32,
+    last_cell: u32,
+}
+
+/// The cells that must not be empty, and those that must not hold each kind of stone.
+struct Mask<const N: usize>([Bits<N>; 3]);
+
+struct Player<const N: usize> {
+    moves: Vec<(Move, Vec<Mask<N>>)>,
+    endings: Vec<(Mask<N>, Fate)>,
+    /// For each cell and kind of stone, the endings that such a stone can bring about, in order.
+    endings_at: Vec<[Vec<u32>; 2]>,
+}
+
+impl<const N: usize> Mask<N> {
+    fn new(term: &Term) -> Mask<N> {
+        let barred = |state: u32| term.iter().filter(move |(_, allowed)| allowed >> state & 1 == 0);
+        Mask([0, 1, 2].map(|state| barred(state).map(|&(cell, _)| cell).collect()))
+    }
+
+    #[inline]
+    fn holds(&self, [empty, first, second]: [Bits<N>; 3]) -> bool {
+        (self.0[0] & empty | self.0[1] & first | self.0[2] & second).is_empty()
+    }
+}
+
+impl<const N: usize> Player<N> {
+    fn new(rules: &PatternRules, size: usize) -> Player<N> {
+        let mut endings_at = vec![[Vec::new(), Vec::new()]; size];
+        for (index, (term, _)) in (0..).zip(&rules.endings) {
+            for &(cell, allowed) in term.iter().filter(|(_, allowed)| allowed & 1 == 0) {
+                for kind in (0..2).filter(|kind| allowed >> (kind + 1) & 1 == 1) {
+                    endings_at[cell as usize][kind].push(index);
+                }
+            }
+        }
+        let masks = |terms: &[Term]| terms.iter().map(Mask::new).collect();
+        Player {
+            moves: rules.moves.iter().map(|(play, terms)| (*play, masks(terms))).collect(),
+            endings: rules.endings.iter().map(|(term, fate)| (Mask::new(term), *fate)).collect(),
+            endings_at,
+        }
+    }
+
+    fn moves(&self, cells: [Bits<N>; 3]) -> impl Iterator<Item = Move> {
+        let legal = move |(play, masks): &&(Move, Vec<Mask<N>>)| {
+            cells[0].has(play.cell) && masks.iter().any(|mask| mask.holds(cells))
+        };
+        self.moves.iter().filter(legal).map(|&(play, _)| play)
+    }
+
+    /// The first ending that holds and that needs the stone on `cell`.
+    fn ending_at(&self, cells: [Bits<N>; 3], cell: u32) -> Option<usize> {
+        let endings = &self.endings_at[cell as usize][usize::from(cells[2].has(cell))];
+        endings.iter().map(|&index| index as usize).find(|&at| self.endings[at].0.holds(cells))
+    }
+}
+
+impl<const N: usize> Patterns<N> {
+    pub fn new(game: &Description, rules: &[PatternRules; 2]) -> Patterns<N> {
+        let cells = [&game.empty, &game.stones[0], &game.stones[1]].map(|cells| Bits::of(cells));
+        let mut worth = vec![0; game.size];
+        for (term, fate) in rules.iter().flat_map(|rules| &rules.endings) {
+            term.iter().for_each(|&(cell, _)| worth[cell as usize] += i64::from(score(*fate, 0)));
+        }
+        Patterns {
+            players: rules.each_ref().map(|rules| Player::new(rules, game.size)),
+            symmetry: Symmetry::new::<N>(game),
+            start: Position { cells, left: game.empty.len() as i32, last_cell: 0 },
+            worth,
+        }
+    }
+
+    fn mover(&self, position: &Position<N>) -> &Player<N> {
+        &self.players[(self.start.left - position.left) as usize % 2]
+    }
+}
+
+impl<const N: usize> Rules for Patterns<N> {
+    type Position = Position<N>;
+    type Key = [Bits<N>; 2];
+
+    const MOVER_WINS: bool = false;
+    const LOOKS_AHEAD: bool = true;
+    const PACE: u64 = 16 / N as u64;
+
+    fn start(&self) -> Position<N> {
+        self.start
+    }
+
+    fn left(position: &Position<N>) -> i32 {
+        position.left
+    }
+
+    fn moves(&mut self, position: &Position<N>, moves: &mut Vec<Ranked>) -> Result<(), Stop> {
+        let legal = self.mover(position).moves(position.cells);
+        moves.extend(legal.map(|play| (self.worth[play.cell as usize], play)));
+        Ok(())
+    }
+
+    fn play(&mut self, position: &Position<N>, play: Move) -> Result<After<Position<N>>, Stop> {
+        let mut cells = position.cells;
+        cells[0] -= Bits::one(play.cell);
+        cells[1 + play.stone as usize] |= Bits::one(play.cell);
+        let next = Position { cells, left: position.left - 1, last_cell: play.cell };
+        let mover = self.mover(position);
+        // None of the mover's endings held after their last turn, so one that holds is new.
+        let ending = if self.start.left - position.left < 2 {
+            mover.endings.iter().position(|(mask, _)| mask.holds(cells))
+        } else {
+            let changed = [play.cell, position.last_cell];
+            changed.into_iter().filter_map(|cell| mover.ending_at(cells, cell)).min()
+        };
+        Ok(match ending {
+            Some(ending) => After::Over(score(mover.endings[ending].1, next.left)),
+            None if self.mover(&next).moves(cells).next().is_none() => After::Over(0),
+            None => After::Open(next),
+        })
+    }
+
+    fn glance(&mut self, position: &Position<N>, _: Score) -> Result<Glance<Self::Key>, Stop> {
+        let [_, first, second] = position.cells;
+        Ok(Glance::Open(self.symmetry.least([first, second], position.left)))
+    }
+}
