@@ -3,6 +3,7 @@
 mod cone;
 pub mod cover;
 pub mod export;
+pub mod game;
 pub mod houses;
 mod race;
 pub mod search;

@@ -1,0 +1,74 @@
+//! The rules that end a game, compiled for one player's moves.
+
+use super::chain::Chain;
+use super::compiler::{Compiler, Scoped, with};
+use super::pattern::Patterns;
+use crate::board::Value;
+use crate::engine::game::Fate;
+use crate::program::{ExpressionKind as Kind, Iteration, OutcomeRule, SymbolId, Verdict};
+
+pub struct Outcome {
+    /// The mover's.
+    pub fate: Fate,
+    /// `None` if only the evaluator can tell.
+    pub test: Option<Test>,
+}
+
+/// It holds if one of the patterns occurs, or one of the chains is complete.
+#[derive(Default)]
+pub struct Test {
+    pub patterns: Patterns,
+    pub chains: Vec<Chain>,
+}
+
+impl<'a> Compiler<'a, '_> {
+    pub fn outcome(&mut self, rule: &'a OutcomeRule, mover: SymbolId) -> Outcome {
+        let fate = match rule.verdict {
+            Verdict::Win => Fate::Win,
+            Verdict::Lose => Fate::Loss,
+            Verdict::Tie => Fate::Draw,
+        };
+        let mut test = Test::default();
+        let compiled =
+            self.add(Scoped { expression: &rule.condition, locals: Vec::new() }, &mut test);
+        Outcome {
+            fate: if rule.player.is_some_and(|player| player != mover) {
+                fate.opposite()
+            } else {
+                fate
+            },
+            test: compiled.map(|()| test),
+        }
+    }
+
+    /// Adds the ways in which a condition can hold.
+    fn add(&mut self, condition: Scoped<'a>, test: &mut Test) -> Option<()> {
+        let condition = self.peel(condition);
+        match &condition.expression.kind {
+            _ if !self.reads_owner(condition.expression) => {}
+            Kind::Or(parts) => {
+                return parts.iter().try_for_each(|part| self.add(condition.inner(part), test));
+            }
+            Kind::Iterate { how: Iteration::Some, list, body } => {
+                if let Some(stencils) = self.stencils(condition.inner(list), body) {
+                    test.patterns.stencils.extend(stencils);
+                    return Some(());
+                }
+                if let Some(chain) = self.chain(condition.inner(list), body) {
+                    test.chains.push(chain);
+                    return Some(());
+                }
+                if let Some(Value::List(items)) = self.known(list, &condition.locals) {
+                    return items.iter().try_for_each(|item| {
+                        let locals = with(&condition.locals, item.clone());
+                        self.add(Scoped { expression: body, locals }, test)
+                    });
+                }
+            }
+            _ => {}
+        }
+        let terms = self.terms(condition.expression, &condition.locals, true, Vec::new())?;
+        terms.into_iter().for_each(|term| test.patterns.add(term));
+        Some(())
+    }
+}
