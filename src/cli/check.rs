@@ -75,6 +75,7 @@ impl Task for Check {
     ) -> Result<Status, Failure> {
         let (name, started) = (&puzzle.sources.files[0].name, Instant::now());
         if puzzle.program.game.is_some() {
+            crate::play::Match::new(puzzle, budget)?;
             say(session, name, "The position is legal.", json!({"status": "game"}), true);
             return Ok(Status::Done);
         }

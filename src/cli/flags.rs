@@ -125,7 +125,7 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|&seconds: &f64| seconds >= 0.0);
     let seconds = seconds.ok_or("write a number of seconds, such as 10 or 0.5")?;
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))

@@ -3,17 +3,20 @@
 //! A subcommand is a file with a clap `Arguments` and a `run`, and a line each in [`Command`] and
 //! [`Command::run`]. It prints, and reports how it fared, through the [`Session`].
 
+mod candidates;
 mod check;
 mod completions;
 mod count;
 mod files;
 mod flags;
+mod game;
 mod genres;
 mod input;
 mod interrupt;
 mod list;
 mod new;
 mod output;
+mod play;
 mod progress;
 mod report;
 mod session;
@@ -52,6 +55,10 @@ enum Command {
     Count(count::Arguments),
     /// Pass only if each puzzle has one solution, which agrees with its `solution` block
     Check(check::Arguments),
+    /// Print the values that each place can take, or the value of each move of a game
+    Candidates(candidates::Arguments),
+    /// Play a game, against a person or the engine
+    Play(play::Arguments),
     /// Draw the unsolved board
     Show(show::Arguments),
     /// List the built-in genres, or print the rules of one
@@ -70,6 +77,8 @@ impl Command {
             Command::Check(arguments) => check::run(arguments, session),
             Command::Genres(arguments) => genres::run(arguments, session),
             Command::New(arguments) => new::run(arguments, session),
+            Command::Candidates(arguments) => candidates::run(arguments, session),
+            Command::Play(arguments) => play::run(arguments, session),
             Command::Show(arguments) => show::run(arguments, session),
             Command::Completions(arguments) => completions::run(arguments, session),
         }

@@ -126,6 +126,11 @@ impl Session {
         }
     }
 
+    /// The same without the clock.
+    pub fn untimed_budget(&self) -> Budget {
+        self.budget.clone()
+    }
+
     /// What printing a result may spend. It starts afresh, so that what was found is still printed
     /// when the time has run out or Ctrl-C was pressed.
     pub fn printing_budget(&self) -> Budget {

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::{Format, Session, Status};
+use super::{Format, Session, Status, game};
+use crate::play::Match;
 use crate::render::{Sheet, bare, json};
 
 #[derive(clap::Args)]
@@ -17,6 +18,9 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
         return;
     }
     session.each_puzzle(&arguments.inputs, |session, puzzle, budget| {
+        if puzzle.program.game.is_some() {
+            return game::show(session, &mut Match::new(puzzle, budget)?);
+        }
         match session.format {
             Format::Json => session.json(&json::board(puzzle)),
             Format::Line | Format::Rows => {

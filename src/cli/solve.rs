@@ -40,6 +40,9 @@ impl Task for Arguments {
         puzzle: &Puzzle,
         budget: &Budget,
     ) -> Result<Status, Failure> {
+        if puzzle.program.game.is_some() {
+            return super::game::solve(session, puzzle, self.weak, budget);
+        }
         let started = Instant::now();
         let solved = solve::solve(puzzle, &session.flags.solve_options(), budget)?;
         session.stats(&solved.stats, started);
