@@ -16,6 +16,8 @@ mod lower;
 mod model;
 mod play;
 mod program;
+#[cfg(test)]
+mod properties;
 mod puzzle;
 mod render;
 mod source;

@@ -13,6 +13,8 @@ mod pattern;
 mod place;
 mod rules;
 mod shapes;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub use builtin::apply;

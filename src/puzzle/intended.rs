@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lexicon::{describe_domain, items, value_text};
+use super::lexicon::{describe_domain, items};
 use super::picture::Token;
 use super::{Puzzle, quoted};
 use crate::board::{Domain, Filling, Place, Solution, Value};
@@ -30,7 +30,7 @@ pub struct Intended {
 
 /// How one layer is drawn in a picture.
 struct Canvas {
-    kind: Option<PlaceKind>,
+    rows: Vec<Vec<Option<Place>>>,
     /// Sorted.
     places: Vec<Place>,
     domain: Domain,
@@ -78,7 +78,7 @@ impl Puzzle {
                 } else {
                     let [found, meant] = [value, meant].map(|value| match value {
                         Value::Truth(truth) => truth.to_string(),
-                        _ => value_text(value, &self.board.alphabet, &self.board.symbols),
+                        _ => self.value_text(value),
                     });
                     format!("`{name}`{at} is {found} in the solution, but {meant} in this picture")
                 };
@@ -149,16 +149,32 @@ impl Puzzle {
         })
     }
 
-    fn canvas(&self, answer: Answer, budget: &Budget) -> Result<Canvas, Failure> {
-        let kind_of = |places: &Expression| match &places.value_type {
-            Type::List(item) if let Type::Place(kind) = **item => kind,
-            _ => PlaceKind::Cell,
+    /// The place of each token in the picture of a layer that lies on `places`. Between edges or
+    /// links the tokens mean nothing, and a single unknown is one token with no place.
+    pub fn solution_places(&self, places: Option<&Expression>) -> Vec<Vec<Option<Place>>> {
+        let kind = match places.map(|places| &places.value_type) {
+            None => return vec![vec![None]],
+            Some(Type::List(item)) if let Type::Place(kind) = **item => kind,
+            Some(_) => PlaceKind::Cell,
         };
+        let (margin, step) = match kind {
+            PlaceKind::Cell => (1, 2),
+            PlaceKind::Vertex => (0, 2),
+            PlaceKind::Side => (-1, 2),
+            PlaceKind::Link => (1, 1),
+            PlaceKind::Edge => (0, 1),
+        };
+        let along = |cells: usize| (margin..=2 * cells as i32 - margin).step_by(step);
+        let row = |y| along(self.board.width).map(|x| Some(Place { y, x, kind })).collect();
+        along(self.board.height).map(row).collect()
+    }
+
+    fn canvas(&self, answer: Answer, budget: &Budget) -> Result<Canvas, Failure> {
         match answer {
             Answer::Layer(layer) => {
                 let layout = &self.board.layers[layer.index()];
-                let kind = self.program.layers[layer.index()].places.as_ref().map(kind_of);
-                Ok(Canvas { kind, places: layout.places.clone(), domain: layout.domain.clone() })
+                let rows = self.solution_places(self.program.layers[layer.index()].places.as_ref());
+                Ok(Canvas { rows, places: layout.places.clone(), domain: layout.domain.clone() })
             }
             Answer::Report(report) => {
                 let report = &self.program.reports[report];
@@ -174,7 +190,7 @@ impl Puzzle {
                     Type::Symbol => Domain::Listed(symbols.collect()),
                     _ => Domain::Range(-i64::MAX, i64::MAX),
                 };
-                Ok(Canvas { kind: Some(kind_of(&report.places)), places, domain })
+                Ok(Canvas { rows: self.solution_places(Some(&report.places)), places, domain })
             }
         }
     }
@@ -185,27 +201,16 @@ impl Puzzle {
         canvas: &Canvas,
         budget: &Budget,
     ) -> Result<Vec<(Option<Place>, Value, Span)>, Diagnostic> {
-        // The coordinate of the first token, and the step to the next, in half cells.
-        let (first, step) = match canvas.kind {
-            None | Some(PlaceKind::Cell) => (1, 2),
-            Some(PlaceKind::Vertex) => (0, 2),
-            Some(PlaceKind::Side) => (-1, 2),
-            Some(PlaceKind::Link) => (1, 1),
-            Some(PlaceKind::Edge) => (0, 1),
-        };
-        let length = |cells: usize| {
-            canvas.kind.map_or(1, |_| (2 * (cells as i32 - first) / step + 1) as usize)
-        };
-        let (height, width) = (length(self.board.height), length(self.board.width));
-        let is_token = |word: &str| step == 1 && word.chars().count() == 1 || word == "/";
+        let (height, width) = (canvas.rows.len(), canvas.rows[0].len());
+        let has_lines = canvas.rows[0][0].and_then(Place::ends).is_some();
+        let is_token = |word: &str| has_lines && word.chars().count() == 1;
         let readings = self.reader(budget).readings(picture, &is_token);
         let mut entries = Vec::new();
         let mut labels: FxHashMap<&str, Vec<(Place, Span)>> = FxHashMap::default();
         for (index, token) in readings.of_size(height, width)?.tokens().enumerate() {
-            let [y, x] = [index / width, index % width].map(|at| first + step * at as i32);
-            let place = canvas.kind.map(|kind| Place { y, x, kind });
+            let place = canvas.rows[index / width][index % width];
             match place {
-                Some(_) if step == 1 && (y + x) % 2 == 0 => continue,
+                Some(place) if has_lines && (place.y + place.x) % 2 == 0 => continue,
                 Some(place) if canvas.places.binary_search(&place).is_err() => {
                     if !matches!(token.text, "." | "#" | "?")
                         && !self.repeats_clue(Some(place), token)

@@ -10,11 +10,13 @@ mod pieces;
 mod regions;
 mod requirements;
 mod size;
+#[cfg(test)]
+mod tests;
 mod unread;
 
 pub use intended::{Answer, Intended};
 
-use crate::board::{Board, Clue, Place};
+use crate::board::{Board, Clue, Place, Value};
 use crate::budget::Budget;
 use crate::check;
 use crate::program::{ClueSite, Program, RegionSetting};
@@ -99,6 +101,11 @@ impl Puzzle {
     /// The token that stands for a clue, whether or not it came from a picture.
     pub fn clue_text(&self, clue: &Clue) -> String {
         lexicon::write(clue, &self.program, &self.board)
+    }
+
+    /// A value as a picture has it.
+    pub fn value_text(&self, value: &Value) -> String {
+        lexicon::value_text(value, &self.board.alphabet, &self.board.symbols)
     }
 
     fn reader<'a>(&'a self, budget: &'a Budget) -> Reader<'a> {

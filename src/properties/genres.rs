@@ -1,0 +1,128 @@
+//! Runs the cases in `tests/genres`, which `tests/genres/README.md` describes.
+
+use std::path::{Path, PathBuf};
+
+use super::{agreement, brute, describe, load, wrong_answers};
+use crate::check::library;
+use crate::program::{Program, Role};
+use crate::puzzle::Puzzle;
+
+/// The library's genres are dealt out to this many tests, which can run at once.
+const HANDS: usize = 4;
+
+struct Case<'a> {
+    heading: &'a str,
+    board: &'a str,
+}
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn cases(text: &str) -> Vec<Case<'_>> {
+    let cases = text.split("=== ").skip(1).map(|case| case.split_once('\n').unwrap_or((case, "")));
+    cases.map(|(heading, board)| Case { heading: heading.trim(), board }).collect()
+}
+
+fn quote(sentence: &str) -> String {
+    format!("\"{}\"", sentence.replace('"', "\"\""))
+}
+
+fn check_count(puzzle: &Puzzle, expected: &str) -> Result<(), String> {
+    let answers = brute::answers(puzzle, true).map_err(|failure| describe(&failure, &puzzle.sources))?;
+    if answers.len().to_string() != expected {
+        return Err(format!("brute force finds {}", answers.len()));
+    }
+    agreement::check(puzzle, &answers).map(|_| ())
+}
+
+fn check_case(genre: &str, case: &Case) -> Result<(), String> {
+    let puzzle = load(&format!("use {genre}\n{}", case.board))?;
+    match case.heading.split_once(' ') {
+        Some(("count", expected)) => check_count(&puzzle, expected),
+        Some(("breaks", expected)) => {
+            let broken = wrong_answers::broken_sentences(&puzzle)?;
+            let broken = Vec::from_iter(broken.iter().map(|sentence| quote(sentence)));
+            if broken == [expected] { Ok(()) } else { Err(format!("it breaks {broken:?}")) }
+        }
+        _ => Err("a case is `=== count N` or `=== breaks \"…\"`".into()),
+    }
+}
+
+/// The sentences of the rules that the genre's own file states.
+fn own_rules(genre: &str) -> Result<(Program, Vec<String>), String> {
+    let mut sources = Default::default();
+    let text = library::source(genre).unwrap_or_default();
+    let (files, budget) = (crate::source::NoFiles, Default::default());
+    let program = crate::check::load(genre, format!("use {genre}\n"), &files, &[], &mut sources, &budget)
+        .map_err(|failure| describe(&failure, &sources))?;
+    let rules = program.rules.iter().filter(|rule| rule.role == Role::Rule && sources.file(rule.span.file).text == text);
+    let mut sentences = Vec::from_iter(rules.map(|rule| rule.sentence.clone()));
+    sentences.dedup();
+    Ok((program, sentences))
+}
+
+fn problems(genre: &str) -> Vec<String> {
+    let (program, sentences) = match own_rules(genre) {
+        Ok(loaded) => loaded,
+        Err(error) => return vec![error],
+    };
+    let path = in_repository(&format!("tests/genres/{genre}.cases"));
+    let text = std::fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
+    let cases = cases(&text);
+    let failed = |case: &Case| Some(format!("{}: {}", case.heading, check_case(genre, case).err()?));
+    let mut problems = Vec::from_iter(cases.iter().filter_map(failed));
+    let counts = Vec::from_iter(cases.iter().filter(|case| case.heading.starts_with("count")));
+    if program.game.is_none() && !sentences.is_empty() && counts.iter().all(|case| case.heading == "count 0") {
+        problems.push("no `=== count` case has a solution".into());
+    }
+    let mut additions = String::new();
+    for sentence in &sentences {
+        let heading = format!("breaks {}", quote(sentence));
+        if cases.iter().any(|case| case.heading == heading) {
+            continue;
+        }
+        let example = std::fs::read_to_string(in_repository(&format!("examples/{genre}.puz")));
+        let example = example.iter().map(|text| wrong_answers::board_of(text, genre));
+        let mut boards = cases.iter().map(|case| wrong_answers::board_of(case.board, genre)).chain(example);
+        let found = std::env::var_os("PUZ_BLESS").and_then(|_| boards.find_map(|board| wrong_answers::find(genre, &board, sentence)));
+        match found {
+            Some(case) => additions += &format!("\n=== {heading}\n{case}"),
+            None => problems.push(format!("no case {heading}")),
+        }
+    }
+    if !additions.is_empty() {
+        std::fs::write(&path, format!("{}\n{additions}", text.trim_end())).unwrap();
+    }
+    problems
+}
+
+/// `PUZ_GENRE` keeps to the genres whose names begin with it.
+fn check_hand(hand: usize) {
+    let wanted = std::env::var("PUZ_GENRE").unwrap_or_default();
+    let mut report = String::new();
+    for genre in library::names().into_iter().skip(hand).step_by(HANDS).filter(|it| it.starts_with(&wanted)) {
+        report.extend(problems(genre).iter().map(|problem| format!("\n{genre}: {problem}")));
+    }
+    assert!(report.is_empty(), "{report}\n");
+}
+
+#[test]
+fn first_quarter() {
+    check_hand(0);
+}
+
+#[test]
+fn second_quarter() {
+    check_hand(1);
+}
+
+#[test]
+fn third_quarter() {
+    check_hand(2);
+}
+
+#[test]
+fn fourth_quarter() {
+    check_hand(3);
+}

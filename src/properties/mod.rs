@@ -1,0 +1,30 @@
+//! Holds the engines against brute force through the evaluator: on random rule files, and on the
+//! smallest boards of each genre.
+
+mod agreement;
+mod brute;
+mod choices;
+mod file;
+mod genres;
+mod grammar;
+mod random;
+mod wrong_answers;
+
+use crate::budget::Budget;
+use crate::puzzle::Puzzle;
+use crate::source::{Failure, NoFiles, Sources};
+
+fn load(text: &str) -> Result<Puzzle, String> {
+    Puzzle::load("case.puz", text.into(), &NoFiles, &[], &Budget::default())
+        .map_err(|(sources, failure)| describe(&failure, &sources))
+}
+
+fn describe(failure: &Failure, sources: &Sources) -> String {
+    match failure {
+        Failure::Invalid(errors) => {
+            let quoted = errors[0].span.map(|span| sources.text(span)).unwrap_or_default();
+            format!("{} (at `{quoted}`)", errors[0].message)
+        }
+        Failure::Stopped(stop) => format!("stopped: {stop:?}"),
+    }
+}

@@ -1,0 +1,113 @@
+//! Random rule files. `PUZ_CASES` and `PUZ_SEED` set how many are tried, and the first seed.
+
+use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::choices::Choices;
+use super::{agreement, brute, describe, file, load};
+use crate::budget::Budget;
+use crate::ground::{self, ground};
+use crate::lower::Engine;
+use crate::program::{Expression, ExpressionKind};
+
+const MOST_REPORTS: usize = 8;
+
+enum Verdict {
+    /// It reads a value that is known to be undefined, or a number overflows.
+    Refused,
+    Agreed { answers: usize, engines: Vec<Engine> },
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().expect("a whole number"))
+}
+
+fn judge(text: &str) -> Result<Verdict, String> {
+    let attempt = || {
+        let puzzle = load(text).map_err(|error| format!("not loaded: {error}"))?;
+        if ground(&puzzle, &ground::Options { lemmas: true }, &Budget::default()).is_err() {
+            return Ok(Verdict::Refused);
+        }
+        let answers = brute::answers(&puzzle, false)
+            .map_err(|failure| format!("brute force fails: {}", describe(&failure, &puzzle.sources)))?;
+        let engines = agreement::check(&puzzle, &answers)?;
+        Ok(Verdict::Agreed { answers: answers.len(), engines })
+    };
+    catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|_| Err("panics: see above".into()))
+}
+
+/// The smallest file found that fails in the same way, and how it fails.
+fn shrunk(choices: Choices, complaint: &str) -> String {
+    let kind = |complaint: &str| complaint.split(':').next().map(str::to_owned);
+    let fails = |choices: &mut Choices| judge(&file::write(choices)).is_err_and(|it| kind(&it) == kind(complaint));
+    let text = file::write(&mut choices.shrink(&fails));
+    format!("{}\n{text}", judge(&text).err().unwrap_or_default())
+}
+
+#[test]
+fn engines_agree_with_brute_force() {
+    let (first, cases) = (setting("PUZ_SEED", 0), setting("PUZ_CASES", 600));
+    let (mut tried, mut agreed, mut solvable, mut covered, mut failed) = (0, 0, 0, 0, 0);
+    for seed in first..first + cases {
+        let mut choices = Choices::seeded(seed);
+        tried += 1;
+        match judge(&file::write(&mut choices)) {
+            Ok(Verdict::Refused) => {}
+            Ok(Verdict::Agreed { answers, engines }) => {
+                agreed += 1;
+                solvable += (answers > 0) as u64;
+                covered += engines.contains(&Engine::Cover) as u64;
+            }
+            Err(complaint) => {
+                println!("--- PUZ_SEED={seed} {}", shrunk(choices, &complaint));
+                failed += 1;
+                if failed == MOST_REPORTS {
+                    break;
+                }
+            }
+        }
+    }
+    println!("{tried} files: {agreed} agreed ({solvable} solvable, {covered} by exact cover too)");
+    assert_eq!(failed, 0);
+    assert!(cases < 100 || (3 * solvable > cases && covered > 0), "too few files test anything");
+}
+
+#[test]
+fn pruning_loses_no_answer() {
+    for seed in 0..150 {
+        let text = file::write(&mut Choices::seeded(seed));
+        let puzzle = load(&text).unwrap();
+        if let Ok(answers) = brute::answers(&puzzle, false) {
+            assert_eq!(brute::answers(&puzzle, true), Ok(answers), "{text}");
+        }
+    }
+}
+
+#[test]
+fn random_files_use_every_construct() {
+    fn note(expression: &Expression, used: &mut BTreeSet<String>) {
+        let detail = match &expression.kind {
+            ExpressionKind::Builtin(builtin, _) => format!("{builtin:?}"),
+            ExpressionKind::Field(field, _) => format!("{field:?}"),
+            ExpressionKind::Iterate { how, .. } => format!("{how:?}"),
+            _ => String::new(),
+        };
+        used.extend(first_word(&detail).map(String::from));
+        expression.for_each_child(|child| note(child, used));
+    }
+    fn first_word(text: &str) -> Option<&str> {
+        text.split(|it: char| !it.is_alphabetic()).next()
+    }
+
+    let mut used = BTreeSet::new();
+    for seed in 0..2000 {
+        let program = load(&file::write(&mut Choices::seeded(seed))).unwrap().program;
+        program.rules.iter().for_each(|rule| note(&rule.condition, &mut used));
+        program.definitions.iter().for_each(|definition| note(&definition.body, &mut used));
+    }
+    let variants = include_str!("../program/builtin.rs").lines().filter_map(|line| line.strip_prefix("    "));
+    let builtins = variants.filter_map(first_word).filter(|word| word.starts_with(char::is_uppercase));
+    let others = ["Clue", "Layer", "Carried", "Parameter", "Every", "Some", "Map", "Where", "While"];
+    let unused = Vec::from_iter(builtins.chain(others).filter(|&name| !used.contains(name)));
+    assert_eq!(unused, ["Mover", "Opponent"], "only games may be left out");
+}
