@@ -1,10 +1,10 @@
 //! The built-in lists of sets of cells. All but `runs` are in the reading order of their cells.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Fault;
 use super::builtin::Call;
-use crate::board::{Direction, List, Piece, Place};
+use crate::board::{Direction, List, Piece, Place, Value};
 use crate::limits;
 use crate::program::Builtin::*;
 use crate::program::PlaceKind;
@@ -94,11 +94,14 @@ fn polyominoes(call: &Call, size: usize) -> Result<List, Fault> {
         return Ok(List::default());
     }
     let board = call.board;
-    let index = |cell| board.cell_index(cell).unwrap_or_default();
-    let mut is_offered = vec![false; board.height * board.width];
+    let within = call.arguments.get(1).and_then(Value::as_list);
+    let cells = within.unwrap_or_else(|| board.places(PlaceKind::Cell)).places();
+    // Each cell that may be taken, and whether it has been offered.
+    let mut is_offered: FxHashMap<Place, bool> =
+        cells.filter(|&cell| board.contains(cell)).map(|cell| (cell, false)).collect();
     let mut found: Vec<Place> = Vec::new();
     let mut steps = 0;
-    for first in board.places(PlaceKind::Cell).places() {
+    for first in Vec::from_iter(is_offered.keys().copied()) {
         let mut offered = vec![first];
         // For each cell taken, its position in `offered` and how long that list was before.
         let mut taken: Vec<(usize, usize)> = Vec::new();
@@ -107,7 +110,7 @@ fn polyominoes(call: &Call, size: usize) -> Result<List, Fault> {
             if next < offered.len() && taken.len() < size {
                 taken.push((next, offered.len()));
                 for cell in board.neighbours(offered[next]).filter(|&cell| cell > first) {
-                    if !std::mem::replace(&mut is_offered[index(cell)], true) {
+                    if is_offered.get_mut(&cell).is_some_and(|it| !std::mem::replace(it, true)) {
                         offered.push(cell);
                     }
                 }
@@ -119,7 +122,7 @@ fn polyominoes(call: &Call, size: usize) -> Result<List, Fault> {
                     call.allow((found.len() / size) as u128, size as u128)?;
                 }
             } else if let Some((position, length)) = taken.pop() {
-                offered.drain(length..).for_each(|cell| is_offered[index(cell)] = false);
+                is_offered.extend(offered.drain(length..).map(|cell| (cell, false)));
                 next = position + 1;
             } else {
                 break;

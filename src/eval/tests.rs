@@ -88,8 +88,9 @@ fn geometry() {
         "r2c3.region == [r1c3, r1c4, r2c3, r2c4] and r3c1.region == []",
         "turn(up) == right and r3c1 - r1c2 == offset(2, -1) and mirror(r1c1, cells) == r3c4",
         "windows(2, 2) == [regions[2], [r2c3, r2c4, r3c3, r3c4]] and windows(0, 1) == []",
-        "count(lines(3)) == 7 and count(lines(1)) == 11 and count(polyominoes(2)) == 13",
+        "count(lines(3)) == 9 and count(lines(1)) == 11 and count(polyominoes(2)) == 13",
         "count(polyominoes(10)) == 11 and polyominoes(12) == []",
+        "polyominoes(2, regions[1] + [r2c2]) == [[r1c1, r1c2], [r1c1, r2c1]]",
         "runs([r1c1, r1c2, r2c1]) == [[r1c1, r1c2], [r2c1], [r1c1, r2c1], [r1c2]]",
         "count(placements(regions[1], false, false)) == 3",
         "regions[1].shape == [r3c4, r3c3, r2c4].shape and regions[3].width == 3",
@@ -148,7 +149,19 @@ fn patterns() {
         assert!(matches(fitting) && !matches(misfitting), "{pattern}");
     }
     let deep = "(".repeat(100_000);
-    for faulty in ["(1", "1)", "[1", "*", "1**", "3-1", "1{2,1}", "tre", "(){99999999999}", "(.{99}){99}", &deep] {
+    for faulty in [
+        "(1",
+        "1)",
+        "[1",
+        "*",
+        "1**",
+        "3-1",
+        "1{2,1}",
+        "tre",
+        "(){99999999999}",
+        "(.{99}){99}",
+        &deep,
+    ] {
         assert!(Pattern::parse(faulty, &symbols).is_err(), "{faulty}");
     }
 }
@@ -194,7 +207,11 @@ fn tilings_must_be_valid() {
         ("packing cells", &[&[0, 2]], "a part is not connected r1c1 r1c3"),
         ("packing cells using rectangles", &[&[0, 2]], "a part is not a rectangle r1c1 r1c3"),
         ("packing cells using lines(2)", &[&[1]], "a part has none of the allowed shapes r1c2"),
-        (&format!("packing cells {pieces}"), &[&[0, 1]], "a part is not one of the pieces r1c1 r1c2"),
+        (
+            &format!("packing cells {pieces}"),
+            &[&[0, 1]],
+            "a part is not one of the pieces r1c1 r1c2",
+        ),
         (&format!("packing cells {pieces}"), &[&[0]], "a piece is not used as often as it says"),
     ] {
         let filling = Filling::Parts(parts.iter().map(part).collect());

@@ -29,19 +29,29 @@ pub fn check(puzzle: &Puzzle, answers: &[Solution]) -> Result<Vec<Engine>, Strin
                 Ok(Some(difference)) => return Err(format!("{name}: {difference}")),
                 // Exact cover refuses the rules that it can't hold.
                 Err(Failure::Invalid(_)) if engine == Engine::Cover => {}
-                Err(failure) => return Err(format!("{name} fails: {}", describe(&failure, &puzzle.sources))),
+                Err(failure) => {
+                    return Err(format!("{name} fails: {}", describe(&failure, &puzzle.sources)));
+                }
             }
         }
     }
     Ok(ran)
 }
 
-fn difference(puzzle: &Puzzle, options: solve::Options, answers: &[Solution]) -> Result<Option<String>, Failure> {
+fn difference(
+    puzzle: &Puzzle,
+    options: solve::Options,
+    answers: &[Solution],
+) -> Result<Option<String>, Failure> {
     let budget = Budget::default().within(PATIENCE);
     let counting = count::Options { solve: options, ..Default::default() };
     let counted = count(puzzle, &counting, &budget, None)?;
     if !counted.complete || counted.count != answers.len().into() {
-        return Ok(Some(format!("counts {}, but brute force finds {}", counted.count, answers.len())));
+        return Ok(Some(format!(
+            "counts {}, but brute force finds {}",
+            counted.count,
+            answers.len()
+        )));
     }
 
     // A list's index is built lazily, but takes no part in its hash.
@@ -61,6 +71,10 @@ fn difference(puzzle: &Puzzle, options: solve::Options, answers: &[Solution]) ->
     let status = [Status::None, Status::Unique, Status::Multiple][answers.len().min(2)];
     let mut shown = Vec::from_iter(solved.solutions.iter().map(|it| answer_of(it, puzzle)));
     shown.dedup();
-    let is_right = solved.status == status && shown.len() == answers.len().min(2) && shown.iter().all(|it| answers.contains(it));
-    Ok((!is_right).then(|| format!("solves it as {:?}, but brute force finds {}", solved.status, answers.len())))
+    let is_right = solved.status == status
+        && shown.len() == answers.len().min(2)
+        && shown.iter().all(|it| answers.contains(it));
+    Ok((!is_right).then(|| {
+        format!("solves it as {:?}, but brute force finds {}", solved.status, answers.len())
+    }))
 }

@@ -44,7 +44,8 @@ pub fn answers(puzzle: &Puzzle, prunes: bool) -> Result<Vec<Solution>, Failure> 
         solution.layers.push(Filling::Values(vec![Value::Absent; size]));
         if let LayerContent::Tiling { exact, shapes } = &declared.content {
             let parts = possible_parts(shapes, &layout.places, puzzle, &evaluator)?;
-            let mut tiler = Tiler { parts, pieces: &puzzle.board.pieces, exact: *exact, tilings: Vec::new() };
+            let mut tiler =
+                Tiler { parts, pieces: &puzzle.board.pieces, exact: *exact, tilings: Vec::new() };
             tiler.extend(&layout.places, &mut Vec::new());
             choices.push(Choice::Tiling { layer, tilings: tiler.tilings });
             continue;
@@ -54,13 +55,26 @@ pub fn answers(puzzle: &Puzzle, prunes: bool) -> Result<Vec<Solution>, Failure> 
             Domain::Listed(values) => values.to_vec(),
             _ => vec![Value::Truth(false), Value::Truth(true)],
         };
-        choices.extend((0..size).map(|position| Choice::Value { layer, position, values: values.clone() }));
+        choices.extend((0..size).map(|position| Choice::Value {
+            layer,
+            position,
+            values: values.clone(),
+        }));
     }
     // Tilings go first, as rules tend to read them before any value.
     choices.sort_by_key(|choice| matches!(choice, Choice::Value { .. }));
     let answer_choices = choices.len();
     choices.extend(helpers);
-    let mut search = Search { evaluator, puzzle, choices, answer_choices, prunes, solution, answers: Vec::new(), tries: 0 };
+    let mut search = Search {
+        evaluator,
+        puzzle,
+        choices,
+        answer_choices,
+        prunes,
+        solution,
+        answers: Vec::new(),
+        tries: 0,
+    };
     search.complete(0)?;
     Ok(search.answers)
 }
@@ -75,7 +89,9 @@ impl Search<'_> {
         let is_whole = depth == self.choices.len();
         if self.prunes || is_whole {
             let evaluator = self.evaluator.with_solution(&self.solution);
-            if !evaluator.broken(Role::Rule, 1)?.is_empty() || is_whole && !evaluator.broken_rules()?.is_empty() {
+            if !evaluator.broken(Role::Rule, 1)?.is_empty()
+                || is_whole && !evaluator.broken_rules()?.is_empty()
+            {
                 return Ok(false);
             }
         }
@@ -121,7 +137,9 @@ struct Tiler<'a> {
 impl Tiler<'_> {
     fn extend(&mut self, free: &[Place], laid: &mut Vec<Part>) {
         assert!((self.tilings.len() as u64) < MOST_TRIES / 10, "too many tilings for brute force");
-        let Some((&first, rest)) = free.split_first() else { return self.tilings.push(laid.clone()) };
+        let Some((&first, rest)) = free.split_first() else {
+            return self.tilings.push(laid.clone());
+        };
         if !self.exact {
             self.extend(rest, laid);
         }
@@ -130,7 +148,9 @@ impl Tiler<'_> {
             let uses = || laid.iter().filter(|it| it.piece == part.piece).count() as u64;
             if part.cells[0] == Value::Place(first)
                 && part.cells.places().all(|cell| free.contains(&cell))
-                && part.piece.is_none_or(|piece| self.pieces[piece].copies != Copies::Exactly(uses()))
+                && part
+                    .piece
+                    .is_none_or(|piece| self.pieces[piece].copies != Copies::Exactly(uses()))
             {
                 let is_free = |cell: &Place| !part.cells.contains(&Value::Place(*cell));
                 let free = Vec::from_iter(rest.iter().copied().filter(is_free));
@@ -143,15 +163,23 @@ impl Tiler<'_> {
 }
 
 /// Each once. Some may leave the layer's places.
-fn possible_parts(shapes: &Shapes, places: &[Place], puzzle: &Puzzle, evaluator: &Evaluator) -> Result<Vec<Part>, Failure> {
+fn possible_parts(
+    shapes: &Shapes,
+    places: &[Place],
+    puzzle: &Puzzle,
+    evaluator: &Evaluator,
+) -> Result<Vec<Part>, Failure> {
     let board = &puzzle.board;
     let builtin = |builtin, sizes: &[usize]| {
         let sizes = Vec::from_iter(sizes.iter().map(|&size| Value::Number(size as i64)));
         apply(builtin, &sizes, board, Span::default())
     };
     let lists: Result<Vec<Value>, _> = match shapes {
-        Shapes::Free => (1..=places.len()).map(|size| builtin(Builtin::Polyominoes, &[size])).collect(),
-        Shapes::Rectangles => (1..=board.height).flat_map(|rows| (1..=board.width).map(move |columns| [rows, columns]))
+        Shapes::Free => {
+            (1..=places.len()).map(|size| builtin(Builtin::Polyominoes, &[size])).collect()
+        }
+        Shapes::Rectangles => (1..=board.height)
+            .flat_map(|rows| (1..=board.width).map(move |columns| [rows, columns]))
             .map(|size| builtin(Builtin::Windows, &size))
             .collect(),
         Shapes::Listed(list) => evaluator.evaluate(list, &[]).map(|list| vec![list]),
@@ -167,7 +195,12 @@ fn possible_parts(shapes: &Shapes, places: &[Place], puzzle: &Puzzle, evaluator:
         }
     };
     let lists = lists.map_err(|fault| fault.failure(&puzzle.program))?;
-    let mut sets = Vec::from_iter(lists.iter().filter_map(Value::as_list).flat_map(|list| list.iter().map(Value::flat_places)));
+    let mut sets = Vec::from_iter(
+        lists
+            .iter()
+            .filter_map(Value::as_list)
+            .flat_map(|list| list.iter().map(Value::flat_places)),
+    );
     for set in &mut sets {
         set.sort_unstable();
         set.dedup();
@@ -175,11 +208,17 @@ fn possible_parts(shapes: &Shapes, places: &[Place], puzzle: &Puzzle, evaluator:
     sets.retain(|set| !set.is_empty());
     sets.sort_unstable();
     sets.dedup();
-    Ok(sets.into_iter().map(|set| Part { cells: set.into_iter().collect(), piece: None, carried: Vec::new() }).collect())
+    Ok(sets
+        .into_iter()
+        .map(|set| Part { cells: set.into_iter().collect(), piece: None, carried: Vec::new() })
+        .collect())
 }
 
 fn placed(image: &Piece, piece: usize, first: Place) -> Part {
-    let way = Direction { down: first.row() - image.cells[0].row(), right: first.column() - image.cells[0].column() };
+    let way = Direction {
+        down: first.row() - image.cells[0].row(),
+        right: first.column() - image.cells[0].column(),
+    };
     Part {
         cells: image.cells.iter().map(|cell| cell.step(way)).collect(),
         piece: Some(piece),

@@ -64,11 +64,14 @@ impl Choices {
 
     fn simpler(&self) -> Vec<Vec<u32>> {
         let made = &self.made[..self.next];
-        let replaced = |range: &Range<usize>, by: &[u32]| [&made[..range.start], by, &made[range.end..]].concat();
+        let replaced = |range: &Range<usize>, by: &[u32]| {
+            [&made[..range.start], by, &made[range.end..]].concat()
+        };
         let mut variants = Vec::new();
         for (sort, outer) in self.subtrees.iter().rev().filter(|it| it.1.len() > 2) {
             variants.extend((0..4).map(|leaf| replaced(outer, &[0, leaf])));
-            let is_inside = |inner: &Range<usize>| outer.start < inner.start && inner.end <= outer.end;
+            let is_inside =
+                |inner: &Range<usize>| outer.start < inner.start && inner.end <= outer.end;
             let inner = self.subtrees.iter().filter(|it| it.0 == *sort && is_inside(&it.1));
             variants.extend(inner.map(|(_, inner)| replaced(outer, &made[inner.clone()])));
         }

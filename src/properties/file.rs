@@ -15,8 +15,20 @@ clue on vertices: "w{weight}"
 require "All is read" count(cells with clue) + count(regions) + count(marks(cage)) >= 0
 "##;
 
-const SIZES: [(usize, usize); 12] =
-    [(1, 2), (1, 3), (2, 2), (3, 1), (1, 4), (2, 3), (2, 2), (3, 2), (2, 3), (1, 5), (2, 4), (3, 3)];
+const SIZES: [(usize, usize); 12] = [
+    (1, 2),
+    (1, 3),
+    (2, 2),
+    (3, 1),
+    (1, 4),
+    (2, 3),
+    (2, 2),
+    (3, 2),
+    (2, 3),
+    (1, 5),
+    (2, 4),
+    (3, 3),
+];
 
 struct File<'a> {
     writer: Writer<'a>,
@@ -57,7 +69,8 @@ impl File<'_> {
     }
 
     fn picture(&mut self, head: &str, rows: usize, columns: usize, tokens: &[&str]) {
-        let is_of_cells = (rows, columns) == (self.height, self.width) && !head.starts_with("clues ");
+        let is_of_cells =
+            (rows, columns) == (self.height, self.width) && !head.starts_with("clues ");
         self.line(&format!("{head} {{"));
         for row in 0..rows {
             let token = |column| match is_of_cells && self.holes[row * columns + column] {
@@ -77,7 +90,12 @@ impl File<'_> {
             false => self.line(&format!("grid {height} x {width}")),
         }
         if !self.writer.choices.one_in(3) && self.writer.choices.below(8) > 0 {
-            self.picture("clues", height, width, &[".", ".", ".", ".", "1", "2", "0", "3", "#", "1>"]);
+            self.picture(
+                "clues",
+                height,
+                width,
+                &[".", ".", ".", ".", "1", "2", "0", "3", "#", "1>"],
+            );
         }
         if self.writer.choices.one_in(2) {
             self.picture("regions", height, width, &["A", "B", "A", "B", "C", "."]);
@@ -95,7 +113,14 @@ impl File<'_> {
         let (height, width) = (self.height as i32, self.width as i32);
         let (cells, links) = (height * width, 2 * height * width - height - width);
         let choices = &mut *self.writer.choices;
-        let places = choices.pick(&["cells", "cells", "cells", "cells", "cells without wall", "cells - [r1c1]"]);
+        let places = choices.pick(&[
+            "cells",
+            "cells",
+            "cells",
+            "cells",
+            "cells without wall",
+            "cells - [r1c1]",
+        ]);
         let mut otherwise = |value: &str| match places != "cells" || choices.one_in(2) {
             true => format!(" else {value}"),
             false => String::new(),
@@ -109,12 +134,27 @@ impl File<'_> {
                 self.declare("shaded", &format!(" on {places}{otherwise}"), truths(cells))
             }
             4..8 => {
-                let domains = [("1..2", 2.0), ("1..3", 3.0), ("0..2", 3.0), ("1..4", 4.0), ("-1..1", 3.0), ("[3, 0, 2]", 3.0), ("1..1", 1.0), ("1..6", 6.0)];
+                let domains = [
+                    ("1..2", 2.0),
+                    ("1..3", 3.0),
+                    ("0..2", 3.0),
+                    ("1..4", 4.0),
+                    ("-1..1", 3.0),
+                    ("[3, 0, 2]", 3.0),
+                    ("1..1", 1.0),
+                    ("1..6", 6.0),
+                ];
                 let (domain, size): (_, f64) = choices.pick(&domains);
                 self.declare("digit", &format!(" on {places}: {domain}{zero}"), size.powi(cells))
             }
-            8 => self.declare("pole", &format!(" on {places}: plus | minus | neutral{neutral}"), 3f64.powi(cells)),
-            9 => self.declare("fence", " on edges else false", truths(links + 2 * (height + width))),
+            8 => self.declare(
+                "pole",
+                &format!(" on {places}: plus | minus | neutral{neutral}"),
+                3f64.powi(cells),
+            ),
+            9 => {
+                self.declare("fence", " on edges else false", truths(links + 2 * (height + width)))
+            }
             10 | 11 => self.declare("bridge", " on links else false", truths(links)),
             12 => self.declare("dot", " on vertices", truths((height + 1) * (width + 1))),
             13 => self.declare("flag", "", 2.0),
@@ -147,7 +187,8 @@ impl File<'_> {
         self.declare("room", &format!(" {cover} {places}{shapes}"), fillings);
         if shapes.contains("pieces") && self.writer.declared.len() > before {
             self.writer.declared.push("carried");
-            let pictures = ["# #", "1 #", "#\n  #", "# 2\n  # .", "# # #", "1 2", "# .\n  . #", "2"];
+            let pictures =
+                ["# #", "1 #", "#\n  #", "# 2\n  # .", "# # #", "1 2", "# .\n  . #", "2"];
             for name in ["A", "B"] {
                 let copies = self.writer.choices.pick(&["", " x any", " x 2", " x any"]);
                 let picture = self.writer.choices.pick(&pictures);
@@ -164,14 +205,19 @@ impl File<'_> {
         if self.writer.declared.contains(&name) || self.fillings * fillings > MOST_FILLINGS {
             return;
         }
-        let is_helper = !self.writer.declared.is_empty() && (name == "spare" || self.writer.choices.one_in(4));
+        let is_helper =
+            !self.writer.declared.is_empty() && (name == "spare" || self.writer.choices.one_in(4));
         self.line(&format!("{} {name}{rest}", if is_helper { "helper" } else { "find" }));
         self.writer.declared.push(name);
         self.fillings *= fillings;
     }
 
     fn definitions(&mut self) {
-        for (name, head, sort) in [("chosen", "let chosen", 'C'), ("worth", "param worth(a)", 'N'), ("busy", "let a.busy", 'T')] {
+        for (name, head, sort) in [
+            ("chosen", "let chosen", 'C'),
+            ("worth", "param worth(a)", 'N'),
+            ("busy", "let a.busy", 'T'),
+        ] {
             if self.writer.choices.one_in(5) {
                 self.writer.locals = Vec::from_iter((sort != 'C').then(|| ('c', "a".into())));
                 let body = self.writer.expression(sort, 2);
@@ -184,7 +230,15 @@ impl File<'_> {
 
     fn rules(&mut self) {
         for number in 0..self.writer.choices.pick(&[1, 1, 1, 2, 2, 3]) {
-            let (sort, depth) = self.writer.choices.pick(&[('T', 2), ('T', 3), ('T', 3), ('T', 4), ('R', 1), ('R', 2), ('R', 3)]);
+            let (sort, depth) = self.writer.choices.pick(&[
+                ('T', 2),
+                ('T', 3),
+                ('T', 3),
+                ('T', 4),
+                ('R', 1),
+                ('R', 2),
+                ('R', 3),
+            ]);
             let condition = self.writer.expression(sort, depth);
             let sign = if self.writer.choices.one_in(4) { "not " } else { "" };
             self.line(&format!("rule \"Rule {number}\" {sign}({condition})"));
@@ -204,7 +258,8 @@ impl File<'_> {
             let goal = self.writer.choices.pick(&["2", "1", "3", "?"]);
             let cells = (0..self.holes.len()).rev().filter(|&index| !self.holes[index]);
             let cells = cells.filter(|&index| index == 0 || self.writer.choices.one_in(2));
-            let names = cells.map(|index| format!(" r{}c{}", index / self.width + 1, index % self.width + 1));
+            let names = cells
+                .map(|index| format!(" r{}c{}", index / self.width + 1, index % self.width + 1));
             let names = String::from_iter(names);
             self.line(&format!("cage {goal}:{names}"));
         }

@@ -1,8 +1,6 @@
 //! Runs the cases in `tests/genres`, which `tests/genres/README.md` describes.
 
-use std::path::{Path, PathBuf};
-
-use super::{agreement, brute, describe, load, wrong_answers};
+use super::{agreement, brute, describe, in_repository, load, wrong_answers};
 use crate::check::library;
 use crate::program::{Program, Role};
 use crate::puzzle::Puzzle;
@@ -15,10 +13,6 @@ struct Case<'a> {
     board: &'a str,
 }
 
-fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
 fn cases(text: &str) -> Vec<Case<'_>> {
     let cases = text.split("=== ").skip(1).map(|case| case.split_once('\n').unwrap_or((case, "")));
     cases.map(|(heading, board)| Case { heading: heading.trim(), board }).collect()
@@ -29,7 +23,8 @@ fn quote(sentence: &str) -> String {
 }
 
 fn check_count(puzzle: &Puzzle, expected: &str) -> Result<(), String> {
-    let answers = brute::answers(puzzle, true).map_err(|failure| describe(&failure, &puzzle.sources))?;
+    let answers =
+        brute::answers(puzzle, true).map_err(|failure| describe(&failure, &puzzle.sources))?;
     if answers.len().to_string() != expected {
         return Err(format!("brute force finds {}", answers.len()));
     }
@@ -54,9 +49,13 @@ fn own_rules(genre: &str) -> Result<(Program, Vec<String>), String> {
     let mut sources = Default::default();
     let text = library::source(genre).unwrap_or_default();
     let (files, budget) = (crate::source::NoFiles, Default::default());
-    let program = crate::check::load(genre, format!("use {genre}\n"), &files, &[], &mut sources, &budget)
-        .map_err(|failure| describe(&failure, &sources))?;
-    let rules = program.rules.iter().filter(|rule| rule.role == Role::Rule && sources.file(rule.span.file).text == text);
+    let program =
+        crate::check::load(genre, format!("use {genre}\n"), &files, &[], &mut sources, &budget)
+            .map_err(|failure| describe(&failure, &sources))?;
+    let rules = program
+        .rules
+        .iter()
+        .filter(|rule| rule.role == Role::Rule && sources.file(rule.span.file).text == text);
     let mut sentences = Vec::from_iter(rules.map(|rule| rule.sentence.clone()));
     sentences.dedup();
     Ok((program, sentences))
@@ -70,10 +69,14 @@ fn problems(genre: &str) -> Vec<String> {
     let path = in_repository(&format!("tests/genres/{genre}.cases"));
     let text = std::fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
     let cases = cases(&text);
-    let failed = |case: &Case| Some(format!("{}: {}", case.heading, check_case(genre, case).err()?));
+    let failed =
+        |case: &Case| Some(format!("{}: {}", case.heading, check_case(genre, case).err()?));
     let mut problems = Vec::from_iter(cases.iter().filter_map(failed));
     let counts = Vec::from_iter(cases.iter().filter(|case| case.heading.starts_with("count")));
-    if program.game.is_none() && !sentences.is_empty() && counts.iter().all(|case| case.heading == "count 0") {
+    if program.game.is_none()
+        && !sentences.is_empty()
+        && counts.iter().all(|case| case.heading == "count 0")
+    {
         problems.push("no `=== count` case has a solution".into());
     }
     let mut additions = String::new();
@@ -84,8 +87,10 @@ fn problems(genre: &str) -> Vec<String> {
         }
         let example = std::fs::read_to_string(in_repository(&format!("examples/{genre}.puz")));
         let example = example.iter().map(|text| wrong_answers::board_of(text, genre));
-        let mut boards = cases.iter().map(|case| wrong_answers::board_of(case.board, genre)).chain(example);
-        let found = std::env::var_os("PUZ_BLESS").and_then(|_| boards.find_map(|board| wrong_answers::find(genre, &board, sentence)));
+        let mut boards =
+            cases.iter().map(|case| wrong_answers::board_of(case.board, genre)).chain(example);
+        let found = std::env::var_os("PUZ_BLESS")
+            .and_then(|_| boards.find_map(|board| wrong_answers::find(genre, &board, sentence)));
         match found {
             Some(case) => additions += &format!("\n=== {heading}\n{case}"),
             None => problems.push(format!("no case {heading}")),
@@ -101,7 +106,9 @@ fn problems(genre: &str) -> Vec<String> {
 fn check_hand(hand: usize) {
     let wanted = std::env::var("PUZ_GENRE").unwrap_or_default();
     let mut report = String::new();
-    for genre in library::names().into_iter().skip(hand).step_by(HANDS).filter(|it| it.starts_with(&wanted)) {
+    for genre in
+        library::names().into_iter().skip(hand).step_by(HANDS).filter(|it| it.starts_with(&wanted))
+    {
         report.extend(problems(genre).iter().map(|problem| format!("\n{genre}: {problem}")));
     }
     assert!(report.is_empty(), "{report}\n");

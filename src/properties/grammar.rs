@@ -3,11 +3,12 @@
 use std::sync::LazyLock;
 
 use super::choices::Choices;
+use super::in_repository;
 
 /// The names that only some files declare. A production that uses one needs it.
 const OPTIONAL_NAMES: [&str; 15] = [
-    "shaded", "digit", "pole", "fence", "bridge", "dot", "flag", "total", "wide", "room", "carried",
-    "spare", "chosen", "worth", "busy",
+    "shaded", "digit", "pole", "fence", "bridge", "dot", "flag", "total", "wide", "room",
+    "carried", "spare", "chosen", "worth", "busy",
 ];
 
 struct Production {
@@ -17,13 +18,18 @@ struct Production {
 }
 
 static PRODUCTIONS: LazyLock<Vec<Production>> = LazyLock::new(|| {
-    let lines = include_str!("productions.txt").lines();
+    let lines = std::fs::read_to_string(in_repository("src/properties/productions.txt")).unwrap();
+    let lines = lines.leak().lines();
     let lines = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
     let productions = lines.flat_map(|line| {
         let sort = line.chars().next().unwrap();
         line[1..].split(" ; ").map(str::trim).map(move |template| {
             let words = template.split(|it: char| !it.is_alphabetic());
-            Production { sort, template, needs: words.filter(|it| OPTIONAL_NAMES.contains(it)).collect() }
+            Production {
+                sort,
+                template,
+                needs: words.filter(|it| OPTIONAL_NAMES.contains(it)).collect(),
+            }
         })
     });
     productions.collect()
@@ -42,13 +48,18 @@ impl Writer<'_> {
         let locals = self.locals.iter().rev().filter(|local| local.0 == sort);
         let locals = Vec::from_iter(locals.map(|local| local.1.clone()));
         let way = self.choices.below(8);
-        let text = if !locals.is_empty() && (way < 3 || way < 7 && (depth == 0 || sort.is_lowercase())) {
-            self.choices.pick(&locals)
-        } else {
-            let template = self.template(sort, if way == 0 { 0 } else { depth });
-            let text = self.fill(template, depth.saturating_sub(1));
-            if template.contains(' ') && sort != 'R' { format!("({text})") } else { text }
-        };
+        let text =
+            if !locals.is_empty() && (way < 3 || way < 7 && (depth == 0 || sort.is_lowercase())) {
+                self.choices.pick(&locals)
+            } else {
+                let template = self.template(sort, if way == 0 { 0 } else { depth });
+                let text = self.fill(template, depth.saturating_sub(1));
+                if (template.contains([' ', '-']) || template.contains("..")) && sort != 'R' {
+                    format!("({text})")
+                } else {
+                    text
+                }
+            };
         self.choices.close_subtree(sort, start);
         text
     }
@@ -58,8 +69,12 @@ impl Writer<'_> {
         for production in PRODUCTIONS.iter().filter(|it| it.sort == sort) {
             // At the bottom only places and directions, which soon end, may still be filled in.
             let holes = production.template.split(['$', '#']).skip(1);
-            let is_leaf = holes.into_iter().all(|hole| hole.starts_with(|it: char| it.is_lowercase() && it != sort));
-            if (depth > 0 || is_leaf) && production.needs.iter().all(|it| self.declared.contains(it)) {
+            let is_leaf = holes
+                .into_iter()
+                .all(|hole| hole.starts_with(|it: char| it.is_lowercase() && it != sort));
+            if (depth > 0 || is_leaf)
+                && production.needs.iter().all(|it| self.declared.contains(it))
+            {
                 let weight = if production.needs.is_empty() { 1 } else { 4 };
                 options.extend(std::iter::repeat_n(production.template, weight));
             }
@@ -80,10 +95,14 @@ impl Writer<'_> {
         let mut characters = template.chars();
         while let Some(sign) = characters.next() {
             match sign {
-                '@' | '&' => text += &local_name(&sign.to_string(), characters.next().unwrap(), outer),
+                '@' | '&' => {
+                    text += &local_name(&sign.to_string(), characters.next().unwrap(), outer)
+                }
                 '$' | '#' => {
                     // A binder that is out of scope still keeps its name from being used again.
-                    let hidden = |(sort, name): &(char, String)| (if sign == '#' { *sort } else { '-' }, name.clone());
+                    let hidden = |(sort, name): &(char, String)| {
+                        (if sign == '#' { *sort } else { '-' }, name.clone())
+                    };
                     self.locals.extend(binders.iter().map(hidden));
                     text += &self.expression(characters.next().unwrap(), depth);
                     self.locals.truncate(outer);

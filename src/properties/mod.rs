@@ -10,9 +10,15 @@ mod grammar;
 mod random;
 mod wrong_answers;
 
+use std::path::{Path, PathBuf};
+
 use crate::budget::Budget;
 use crate::puzzle::Puzzle;
 use crate::source::{Failure, NoFiles, Sources};
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
 
 fn load(text: &str) -> Result<Puzzle, String> {
     Puzzle::load("case.puz", text.into(), &NoFiles, &[], &Budget::default())

@@ -15,7 +15,10 @@ const MOST_REPORTS: usize = 8;
 enum Verdict {
     /// It reads a value that is known to be undefined, or a number overflows.
     Refused,
-    Agreed { answers: usize, engines: Vec<Engine> },
+    Agreed {
+        answers: usize,
+        engines: Vec<Engine>,
+    },
 }
 
 fn setting(name: &str, default: u64) -> u64 {
@@ -28,8 +31,9 @@ fn judge(text: &str) -> Result<Verdict, String> {
         if ground(&puzzle, &ground::Options { lemmas: true }, &Budget::default()).is_err() {
             return Ok(Verdict::Refused);
         }
-        let answers = brute::answers(&puzzle, false)
-            .map_err(|failure| format!("brute force fails: {}", describe(&failure, &puzzle.sources)))?;
+        let answers = brute::answers(&puzzle, false).map_err(|failure| {
+            format!("brute force fails: {}", describe(&failure, &puzzle.sources))
+        })?;
         let engines = agreement::check(&puzzle, &answers)?;
         Ok(Verdict::Agreed { answers: answers.len(), engines })
     };
@@ -39,7 +43,9 @@ fn judge(text: &str) -> Result<Verdict, String> {
 /// The smallest file found that fails in the same way, and how it fails.
 fn shrunk(choices: Choices, complaint: &str) -> String {
     let kind = |complaint: &str| complaint.split(':').next().map(str::to_owned);
-    let fails = |choices: &mut Choices| judge(&file::write(choices)).is_err_and(|it| kind(&it) == kind(complaint));
+    let fails = |choices: &mut Choices| {
+        judge(&file::write(choices)).is_err_and(|it| kind(&it) == kind(complaint))
+    };
     let text = file::write(&mut choices.shrink(&fails));
     format!("{}\n{text}", judge(&text).err().unwrap_or_default())
 }
@@ -105,9 +111,12 @@ fn random_files_use_every_construct() {
         program.rules.iter().for_each(|rule| note(&rule.condition, &mut used));
         program.definitions.iter().for_each(|definition| note(&definition.body, &mut used));
     }
-    let variants = include_str!("../program/builtin.rs").lines().filter_map(|line| line.strip_prefix("    "));
-    let builtins = variants.filter_map(first_word).filter(|word| word.starts_with(char::is_uppercase));
-    let others = ["Clue", "Layer", "Carried", "Parameter", "Every", "Some", "Map", "Where", "While"];
+    let variants =
+        include_str!("../program/builtin.rs").lines().filter_map(|line| line.strip_prefix("    "));
+    let builtins =
+        variants.filter_map(first_word).filter(|word| word.starts_with(char::is_uppercase));
+    let others =
+        ["Clue", "Layer", "Carried", "Parameter", "Every", "Some", "Map", "Where", "While"];
     let unused = Vec::from_iter(builtins.chain(others).filter(|&name| !used.contains(name)));
     assert_eq!(unused, ["Mover", "Opponent"], "only games may be left out");
 }

@@ -15,11 +15,15 @@ impl Files for Rules {
         let text = match path {
             "numbers" => "clue on cells, sides, vertices: \"{size}\"",
             "signs" => "clue on cells: \"+\" | \"-\" | \"|\" | \"/\" | \"{total}+\" | -3..3",
-            "fields" => "symbols A, AB\nclue on cells: \"{below?}\\{across?}\" | \"{n}{aim: arrow}\" | [A, AB]\nclue on sides: \"{runs: numbers}\"",
+            "fields" => {
+                "symbols A, AB\nclue on cells: \"{below?}\\{across?}\" | \"{n}{aim: arrow}\" | [A, AB]\nclue on sides: \"{runs: numbers}\""
+            }
             "shape" => "clue on cells: 1..9\ngrid {\n  # .\n  # #\n}",
-            "marks" => "symbols odd\ngrid 3 x 3\nmark note(size?, kind: word, at: cell)\n  draw circle\n\
+            "marks" => {
+                "symbols odd\ngrid 3 x 3\nmark note(size?, kind: word, at: cell)\n  draw circle\n\
                 mark runs(all: numbers, from: side)\n  draw circle\nmark slope(total = 7, from: outside)\n  draw circle\n\
-                mark fork(bulb: cells, shafts: groups)\n  draw circle\nmark idle(area)",
+                mark fork(bulb: cells, shafts: groups)\n  draw circle\nmark idle(area)"
+            }
             _ => return Err("no such file".into()),
         };
         Ok((path.into(), format!("{reading}{text}")))
@@ -45,7 +49,10 @@ fn errors(sources: &Sources, failure: &Failure) -> String {
 fn value(puzzle: &Puzzle, value: &Value) -> String {
     match value {
         Value::Place(place) => place.to_string(),
-        Value::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(|it| self::value(puzzle, it))).join(" ")),
+        Value::List(items) => format!(
+            "[{}]",
+            Vec::from_iter(items.iter().map(|it| self::value(puzzle, it))).join(" ")
+        ),
         Value::Number(number) => number.to_string(),
         _ => puzzle.value_text(value),
     }
@@ -69,9 +76,12 @@ fn summary(puzzle: &Puzzle) -> String {
         lines.push(format!("{place}: {} {}", puzzle.clue_text(clue), list(&fields)));
     }
     lines.extend(board.marks.iter().map(|mark| list(&mark.arguments)));
-    lines.extend(board.stones.iter().map(|it| format!("{}: {}", it.cell, board.symbols[it.owner.index()])));
+    lines.extend(
+        board.stones.iter().map(|it| format!("{}: {}", it.cell, board.symbols[it.owner.index()])),
+    );
     for piece in &board.pieces {
-        let carried = piece.carried.iter().map(|(cell, clue)| format!(", {} on {cell}", value(puzzle, clue)));
+        let carried =
+            piece.carried.iter().map(|(cell, clue)| format!(", {} on {cell}", value(puzzle, clue)));
         let cells = list(&Vec::from_iter(piece.cells.iter().copied().map(Value::Place)));
         let images = piece.orientations(true, true).len();
         lines.push(format!("{cells}{}, {images} images", String::from_iter(carried)));
@@ -82,7 +92,8 @@ fn summary(puzzle: &Puzzle) -> String {
 fn outcomes(is_valid: bool, cases: &[&str]) -> String {
     let outcome = |case: &&str| {
         let loaded = load(case);
-        let text = loaded.as_ref().map_or_else(|(sources, failure)| errors(sources, failure), summary);
+        let text =
+            loaded.as_ref().map_or_else(|(sources, failure)| errors(sources, failure), summary);
         assert_eq!(loaded.is_ok(), is_valid, "{case}\n{text}");
         format!("{}\n{text}\n", case.chars().take(130).collect::<String>())
     };
@@ -90,101 +101,122 @@ fn outcomes(is_valid: bool, cases: &[&str]) -> String {
 }
 
 const GAME: &str = "players X, O / move c in cells where empty";
-const CARRYING: &str = "grid 2 x 2 / clue on cells: 1..20 / find part tiling cells using pieces(true, true)";
+const CARRYING: &str =
+    "grid 2 x 2 / clue on cells: 1..20 / find part tiling cells using pieces(true, true)";
 
 #[test]
 fn boards_that_are_read() {
-    let letters = format!("use sudoku / clues {{ / A..............P{} / }}", " / ................".repeat(15));
-    insta::assert_snapshot!(outcomes(true, &[
-        "use sudoku / clues { / 1... / .. .2 / .... // a comment /  / ...\t. / }",
-        "use sudoku / clues { / ┌───┬───┐ / │1 .│. .│ / │. .│. .│ / ----+---- / . . | 3 . / . .|. . / '---'---' / }",
-        "use sudoku / grid 6 x 6",
-        "use sudoku / regions { / AAaa / AAaa / BBCC / BBCC / }",
-        "use sudoku / alphabet = \"0123\" / clues { / 0... / ...3 / .... / .... / }",
-        &letters,
-        "use \"numbers\" / grid 2 x 1 / clues { / 12 / 34 / }",
-        "use \"numbers\" / clues { / 12 / 34 / } / regions { / A B / A B / }",
-        "use \"numbers\" / clues top { 1 . 2 } / clues right { / 3 / . / }",
-        "use \"numbers\" / clues vertices { / 1 . . / . . 2 / }",
-        "use \"signs\" / clues { / + - | / ------- / -3 15+ . / }",
-        "use \"signs\" / clues { / +-| / //. / }",
-        "use \"fields\" / clues { / 14\\7 \\3 ?\\ / 2> AB A / } / clues left { 1,? 0 }",
-        "use \"shape\" / clues { / 1 . / . . / }",
-        "use \"shape\" / clues { . . . }",
-        "use \"marks\" / note odd: r1c1 / note ? odd: r1c2 / note 2 odd: R3C3 / runs 1 ? 2: r0c2",
-        "use \"marks\" / slope: r4c4 / slope 1: r2c0 / fork: r1c1 r1c2; r2c2; r3c3 r3c2",
-        &format!("{CARRYING} / piece A {{ / . . . / . # 12 / }} / piece B {{ /   ## /   #. / }}"),
-        &format!("{GAME} / clues {{ / X. / .O / }}"),
-    ]));
+    let letters = format!(
+        "use sudoku / clues {{ / A..............P{} / }}",
+        " / ................".repeat(15)
+    );
+    let text = outcomes(
+        true,
+        &[
+            "use sudoku / clues { / 1... / .. .2 / .... // a comment /  / ...\t. / }",
+            "use sudoku / clues { / ┌───┬───┐ / │1 .│. .│ / │. .│. .│ / ----+---- / . . | 3 . / . .|. . / '---'---' / }",
+            "use sudoku / grid 6 x 6",
+            "use sudoku / regions { / AAaa / AAaa / BBCC / BBCC / }",
+            "use sudoku / alphabet = \"0123\" / clues { / 0... / ...3 / .... / .... / }",
+            &letters,
+            "use \"numbers\" / grid 2 x 1 / clues { / 12 / 34 / }",
+            "use \"numbers\" / clues { / 12 / 34 / } / regions { / A B / A B / }",
+            "use \"numbers\" / clues top { 1 . 2 } / clues right { / 3 / . / }",
+            "use \"numbers\" / clues vertices { / 1 . . / . . 2 / }",
+            "use \"signs\" / clues { / + - | / ─────── / -3 15+ . / }",
+            "use \"signs\" / clues { / +-| / //. / }",
+            "use \"fields\" / clues { / 14\\7 \\3 ?\\ / 2> AB A / } / clues left { 1,? 0 }",
+            "use \"shape\" / clues { / 1 . / . . / }",
+            "use \"shape\" / clues { . . . }",
+            "use \"marks\" / note odd: r1c1 / note ? odd: r1c2 / note 2 odd: R3C3 / runs 1 ? 2: r0c2",
+            "use \"marks\" / slope: r4c4 / slope 1: r2c0 / fork: r1c1 r1c2; r2c2; r3c3 r3c2",
+            &format!(
+                "{CARRYING} / piece A {{ / . . . / . # 12 / }} / piece B {{ /   ## /   #. / }}"
+            ),
+            &format!("{GAME} / clues {{ / X. / .O / }}"),
+        ],
+    );
+    insta::assert_snapshot!(text);
 }
 
 #[test]
 fn faulty_pictures() {
-    insta::assert_snapshot!(outcomes(false, &[
-        "use sudoku / clues { / 1 . . . / . . . / . . . . / . . . . / }",
-        "use sudoku / clues { / 1... / ..... / .... / .... / }",
-        "use sudoku / grid 4 x 4 / clues { / . . . . / . . . . / }",
-        "use sudoku / clues { / 1... / .... / .7.. / .... / }",
-        "use sudoku / clues { / 1 - - - / . . . . / . . . . / . . . . / }",
-        "use sudoku / clues { }",
-        "use \"numbers\" / clues { / 12 / 34 / }",
-        "use \"numbers\" / clues { 1 G }",
-        "use \"numbers\" / grid 1 x 1 / clues { 99999999999999999999999999999999 }",
-        "use \"numbers\" / grid 2 x 2 / clues top { 1 2 3 }",
-        "use \"numbers\" / clues top { 1 2 } / clues left { / 1 1 / 2 / }",
-        "use \"numbers\" / grid 1 x 1 / clues vertices { 1 }",
-        "use \"fields\" / clues { 3/4 . }",
-        "use \"shape\" / clues { / 1 2 / . . / }",
-        "use \"numbers\" / grid { / ## /  ## / }",
-        "use \"numbers\" / grid { # x }",
-        "use \"numbers\" / grid { . . }",
-        &format!("{CARRYING} / piece A {{ / ## /  ## / }}"),
-        &format!("{CARRYING} / piece A {{ # 21 . / # # # }}"),
-        &format!("{CARRYING} / piece A {{ 12 }}"),
-        &format!("{CARRYING} / piece A {{ . }}"),
-        &format!("{GAME} / clues {{ X o }}"),
-    ]));
+    let text = outcomes(
+        false,
+        &[
+            "use sudoku / clues { / 1 . . . / . . . / . . . . / . . . . / }",
+            "use sudoku / clues { / 1... / ..... / .... / .... / }",
+            "use sudoku / grid 4 x 4 / clues { / . . . . / . . . . / }",
+            "use sudoku / clues { / 1... / .... / .7.. / .... / }",
+            "use sudoku / clues { / 1 - - - / . . . . / . . . . / . . . . / }",
+            "use sudoku / clues { }",
+            "use \"numbers\" / clues { / 12 / 34 / }",
+            "use \"numbers\" / clues { 1 G }",
+            "use \"numbers\" / grid 1 x 1 / clues { 99999999999999999999999999999999 }",
+            "use \"numbers\" / grid 2 x 2 / clues top { 1 2 3 }",
+            "use \"numbers\" / clues top { 1 2 } / clues left { / 1 1 / 2 / }",
+            "use \"numbers\" / grid 1 x 1 / clues vertices { 1 }",
+            "use \"fields\" / clues { 3/4 . }",
+            "use \"shape\" / clues { / 1 2 / . . / }",
+            "use \"numbers\" / grid { / ## /  ## / }",
+            "use \"numbers\" / grid { # x }",
+            "use \"numbers\" / grid { . . }",
+            &format!("{CARRYING} / piece A {{ / ## /  ## / }}"),
+            &format!("{CARRYING} / piece A {{ # 21 . / # # # }}"),
+            &format!("{CARRYING} / piece A {{ 12 }}"),
+            &format!("{CARRYING} / piece A {{ . }}"),
+            &format!("{GAME} / clues {{ X o }}"),
+        ],
+    );
+    insta::assert_snapshot!(text);
 }
 
 #[test]
 fn faulty_boards() {
-    insta::assert_snapshot!(outcomes(false, &[
-        "",
-        "grid 2 x 2",
-        "use \"numbers\"",
-        "use sudoku / grid 0 x 4",
-        "use sudoku / grid 100000 x 100000",
-        &format!("{GAME} / grid 1001 x 2"),
-        "use sudoku / grid 7 x 7",
-        "use sudoku / grid 4 x 4 / regions boxes 3 x 2",
-        "use sudoku / regions { / A A B B / A A B B / C C C D / C C D D / }",
-        "use sudoku / alphabet = \"ABCA\"",
-        "use \"numbers\" / grid 2 x 2 / regions = rows + columns",
-        "use \"numbers\" / clues { . 3 } / require \"Clues are small\" every c in cells with size: c.size < 3",
-        "grid 1 x 1 / find x: 2..1",
-        "grid 1 x 1 / find x: 0..1000000000000000000",
-        "grid 1 x 1 / clues { 1 }",
-        "find x / clue on cells: 1..2 / clues { 1 }",
-        "find x / regions { A }",
-        "use sudoku / piece A { # }",
-        "use sudoku / moves: r1c1",
-    ]));
+    let text = outcomes(
+        false,
+        &[
+            "",
+            "grid 2 x 2",
+            "use \"numbers\"",
+            "use sudoku / grid 0 x 4",
+            "use sudoku / grid 100000 x 100000",
+            &format!("{GAME} / grid 1001 x 2"),
+            "use sudoku / grid 7 x 7",
+            "use sudoku / grid 4 x 4 / regions boxes 3 x 2",
+            "use sudoku / regions { / A A B B / A A B B / C C C D / C C D D / }",
+            "use sudoku / alphabet = \"ABCA\"",
+            "use \"numbers\" / grid 2 x 2 / regions = rows + columns",
+            "use \"numbers\" / clues { . 3 } / require \"Clues are small\" every c in cells with size: c.size < 3",
+            "grid 1 x 1 / find x: 2..1",
+            "grid 1 x 1 / find x: 0..1000000000000000000",
+            "grid 1 x 1 / clues { 1 }",
+            "find x / clue on cells: 1..2 / clues { 1 }",
+            "find x / regions { A }",
+            "use sudoku / piece A { # }",
+        ],
+    );
+    insta::assert_snapshot!(text);
 }
 
 #[test]
 fn faulty_marks() {
-    insta::assert_snapshot!(outcomes(false, &[
-        "use sudoku / grid 4 x 4 / cage 3: r1c1 r1c5",
-        "use sudoku / grid 4 x 4 / cage 3 4: r1c1",
-        "use sudoku / grid 4 x 4 / cage 3:",
-        "use sudoku / grid 4 x 4 / cage 3: r1c1; r1c2",
-        "use \"shape\" / mark dot(at: cell) /   draw circle / dot: r1c2",
-        "use \"marks\" / note 1 2: r1c1",
-        "use \"marks\" / note ?: r1c1",
-        "use \"marks\" / runs 1: r0c0",
-        "use \"marks\" / slope: r1c1",
-        "use \"marks\" / idle: r1c1",
-    ]));
+    let text = outcomes(
+        false,
+        &[
+            "use sudoku / grid 4 x 4 / cage 3: r1c1 r1c5",
+            "use sudoku / grid 4 x 4 / cage 3 4: r1c1",
+            "use sudoku / grid 4 x 4 / cage 3:",
+            "use sudoku / grid 4 x 4 / cage 3: r1c1; r1c2",
+            "use \"shape\" / mark dot(at: cell) /   draw circle / dot: r1c2",
+            "use \"marks\" / note 1 2: r1c1",
+            "use \"marks\" / note ?: r1c1",
+            "use \"marks\" / runs 1: r0c0",
+            "use \"marks\" / slope: r1c1",
+            "use \"marks\" / idle: r1c1",
+        ],
+    );
+    insta::assert_snapshot!(text);
 }
 
 #[test]
@@ -199,7 +231,8 @@ fn solution_pictures() {
         Filling::Values([true, false].map(Value::Truth).into()),
     ];
     let solution = Solution { layers };
-    let rules = "grid 1 x 3 / find room tiling cells / find digit on cells: 1..3 / find line on links";
+    let rules =
+        "grid 1 x 3 / find room tiling cells / find digit on cells: 1..3 / find line on links";
     let outcome = |picture: &str| {
         let puzzle = load(&format!("{rules} / {picture}")).unwrap();
         let text = match puzzle.disagreement(&solution, &Budget::default()) {
@@ -209,23 +242,33 @@ fn solution_pictures() {
         };
         format!("{picture}\n{text}\n")
     };
-    insta::assert_snapshot!(String::from_iter([
-        "solution { 1.3 }",
-        "solution { 1 ? 2 }",
-        "solution { 1 2 4 }",
-        "solution { 1 2 }",
-        "solution digits { 1 2 3 }",
-        "solution room { x . y }",
-        "solution room { x y . }",
-        "solution room { . x x }",
-        "solution line { +-+.+ }",
-        "solution line { + . + ? + }",
-    ].map(outcome)));
+    let text = String::from_iter(
+        [
+            "solution { 1.3 }",
+            "solution { 1 ? 2 }",
+            "solution { 1 2 4 }",
+            "solution { 1 2 }",
+            "solution digits { 1 2 3 }",
+            "solution room { x . y }",
+            "solution room { x y . }",
+            "solution room { . x x }",
+            "solution line { +-+.+ }",
+            "solution line { + . + ? + }",
+        ]
+        .map(outcome),
+    );
+    insta::assert_snapshot!(text);
 }
 
 #[test]
 fn a_file_of_rules_is_told_from_a_puzzle() {
-    for (case, is_rules_only) in [("use sudoku", true), ("find x", true), ("use sudoku / grid 4 x 4", false), ("use sudoku / cage: r1c1", false), ("", false)] {
+    for (case, is_rules_only) in [
+        ("use sudoku", true),
+        ("find x", true),
+        ("use sudoku / grid 4 x 4", false),
+        ("use sudoku / cage: r1c1", false),
+        ("", false),
+    ] {
         let (text, sources) = (case.replace(" / ", "\n"), &mut Sources::default());
         let program = crate::check::load("case", text, &Rules, &[], sources, &Budget::default());
         assert_eq!(program.is_ok_and(|it| Puzzle::is_rules_only(&it)), is_rules_only, "{case}");
@@ -235,7 +278,8 @@ fn a_file_of_rules_is_told_from_a_puzzle() {
 #[test]
 fn an_edited_board_is_laid_out_again() {
     let budget = Budget::default();
-    let mut puzzle = load("grid 2 x 2 / clue on cells: \"#\" / find bulb on cells without clue").unwrap();
+    let mut puzzle =
+        load("grid 2 x 2 / clue on cells: \"#\" / find bulb on cells without clue").unwrap();
     let wall = puzzle.read_clue(Place::cell(0, 0), "#", &budget).unwrap();
     puzzle.board.clues.insert(Place::cell(0, 0), wall);
     puzzle.refresh(&budget).unwrap();

@@ -62,13 +62,6 @@ impl Reader<'_> {
                 "is `use packing` or `use nonomino` missing?",
             );
         }
-        if let Some(first) = settings.moves.first().filter(|_| program.game.is_none()) {
-            return refuse(
-                first.cell.span,
-                "there is no game to make these moves in",
-                FORGOTTEN_USE,
-            );
-        }
         if program.game.is_some() || !program.layers.is_empty() {
             return Ok(());
         }
