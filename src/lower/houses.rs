@@ -5,8 +5,8 @@ use crate::model::{
     Bit, Cause, Demand, Integer, IntegerId, LayerEncoding, Model, Node, ValueEncoding,
 };
 use crate::program::{
-    Builtin, ClueFieldId, ClueSite, Expression, ExpressionKind as Kind, Field, FieldContent,
-    Iteration, LayerContent, PatternPart, Program, RegionSetting, Role, Shapes,
+    Builtin, ClueFieldId, Expression, ExpressionKind as Kind, Field, Iteration, LayerContent,
+    Program, RegionSetting, Role, Shapes,
 };
 use crate::puzzle::Puzzle;
 
@@ -92,21 +92,6 @@ pub fn houses(puzzle: &Puzzle, model: &Model, cells: &[IntegerId]) -> Option<Hou
     Some(Houses::new(domains, houses))
 }
 
-/// The list that a cell's clue is drawn from, or `Some(None)` for any number, if each token is read
-/// as one number.
-pub fn clue_values(program: &Program) -> Option<Option<&Expression>> {
-    let mut patterns = program.clue_patterns.iter();
-    let pattern = patterns.find(|pattern| pattern.sites.contains(&ClueSite::Cells))?;
-    match (&pattern.parts[..], pattern.flag) {
-        ([PatternPart::Field { field: ClueFieldId::CLUE, holds, .. }], None) => match holds {
-            FieldContent::Number => Some(None),
-            FieldContent::OneOf(list) => Some(Some(list)),
-            _ => None,
-        },
-        _ => None,
-    }
-}
-
 /// Whether a rule says `every c in cells with clue: c.LAYER == c.clue`, and nothing else that
 /// bears on this board reads a clue.
 pub fn clues_are_givens(puzzle: &Puzzle) -> bool {
@@ -133,7 +118,6 @@ pub fn clues_are_givens(puzzle: &Puzzle) -> bool {
     }
     let parameters = program.mark_kinds.iter().flat_map(|kind| &kind.parameters);
     pending.extend(parameters.filter_map(|parameter| parameter.default.as_ref()));
-    pending.extend(clue_values(program).flatten());
 
     let mut is_seen = vec![false; program.definitions.len()];
     while let Some(expression) = pending.pop() {

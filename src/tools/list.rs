@@ -1,13 +1,15 @@
 //! Solves many puzzles that differ only in their given numbers, grounding the rules once.
 
 use super::solve::{Options, Status};
+use crate::board::{Place, Value};
 use crate::budget::{Budget, Stop};
 use crate::engine::houses::{Houses, Solver, Verdict};
 use crate::ground::{self, ground};
-use crate::lower::houses::{cell_integers, clue_values, clues_are_givens, houses};
+use crate::lower::houses::{cell_integers, clues_are_givens, houses};
 use crate::lower::search::Outcome;
 use crate::lower::{Engine, plain_search};
 use crate::model::{IntegerId, Model};
+use crate::program::ClueFieldId;
 use crate::puzzle::Puzzle;
 use crate::source::Failure;
 
@@ -27,8 +29,8 @@ impl Template {
     ) -> Result<Option<Template>, Failure> {
         if options.engine != Engine::Auto
             || !puzzle.board.clues.is_empty()
-            || clue_values(&puzzle.program).is_none()
             || !clues_are_givens(puzzle)
+            || !reads_numbers(puzzle, budget)
         {
             return Ok(None);
         }
@@ -42,6 +44,16 @@ impl Template {
         let solution = vec![0; self.cells.len()];
         LineSolver { template: self, kernel: self.houses.solver(), solution }
     }
+}
+
+/// Whether each number that a line of this size can hold is a clue, and stands for itself.
+fn reads_numbers(puzzle: &Puzzle, budget: &Budget) -> bool {
+    let board = &puzzle.board;
+    (1..=board.height.max(board.width)).all(|number| {
+        let token = board.alphabet.get(number - 1).map_or(number.to_string(), char::to_string);
+        let clue = puzzle.read_clue(Place::cell(0, 0), &token, budget);
+        clue.is_ok_and(|clue| clue.field(ClueFieldId::CLUE) == Some(&Value::Number(number as i64)))
+    })
 }
 
 pub struct LineSolver<'a> {
@@ -102,5 +114,60 @@ impl LineSolver<'_> {
             Outcome::Satisfied => Status::Multiple,
             _ => Status::Unique,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tools::solve::tests::load;
+
+    fn template(rules: &str) -> Option<Template> {
+        let puzzle = load(&format!("use sudoku\n{rules}"));
+        Template::new(&puzzle, &Options::default(), &Budget::default()).unwrap()
+    }
+
+    fn digits(line: &str) -> Vec<u8> {
+        line.bytes().map(|byte| byte.saturating_sub(b'0')).collect()
+    }
+
+    #[test]
+    fn only_houses_with_plain_givens_are_ground_once() {
+        let cases = [
+            ("", true),
+            ("grid 16 x 16", true),
+            ("rule \"X\" every line in diagonals: distinct(line.digit)", true),
+            ("rule \"K\" every c in cells, d in c.knight_moves: c.digit != d.digit", true),
+            ("rule \"Odd\" odd(r1c1.digit) and r1c2.digit != 3 and r1c3.digit == 4", true),
+            ("rule \"Less\" r1c1.digit < r1c2.digit", false),
+            ("rule \"Gaps\" every c in cells without clue: c.digit > 1", false),
+            ("require \"Few\" count(cells with clue) < 30", false),
+            ("drop rule \"A clue stays as it is\"", false),
+            ("digits = 2..10", false),
+            ("cage 3: r1c1 r1c2", false),
+        ];
+        for (rules, expected) in cases {
+            assert_eq!(template(rules).is_some(), expected, "{rules}");
+        }
+    }
+
+    #[test]
+    fn the_kernel_and_the_search_agree() {
+        let template = template("grid 4 x 4\nrule \"Odd\" odd(r1c1.digit)").unwrap();
+        let (mut solver, budget) = (template.solver(), Budget::default());
+        let cases = [
+            (".2.4...22....3.1", Status::Unique, "1234341221434321"),
+            (".2..............", Status::Multiple, ""),
+            ("2...............", Status::None, ""),
+            (".22.............", Status::None, ""),
+        ];
+        for (line, status, solution) in cases {
+            let (found, values) = solver.solve(&digits(line), &budget);
+            assert_eq!((found, values.is_some()), (status, status != Status::None), "{line}");
+            assert!(values.unwrap_or(&[]).starts_with(&digits(solution)));
+            solver.solution.fill(0);
+            assert_eq!(solver.search(&digits(line), &mut false, &budget), Ok(status), "{line}");
+            assert!(solver.solution.starts_with(&digits(solution)));
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! The questions that can be asked of a puzzle.
 
-mod area;
 pub mod check;
 pub mod count;
 pub mod list;

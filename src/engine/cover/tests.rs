@@ -84,7 +84,9 @@ fn assert_same(found: Vec<Vec<u32>>, expected: &BTreeSet<Chosen>, problem: &Prob
 /// Tilings of a rectangle by straight pieces, and the permutation of them by a half turn.
 fn strips(height: u32, width: u32, lengths: &[u32]) -> (Problem, Permutation) {
     let mut placements = Vec::new();
-    for (cell, &length) in (0..height * width).flat_map(|cell| lengths.iter().map(move |l| (cell, l))) {
+    for (cell, &length) in
+        (0..height * width).flat_map(|cell| lengths.iter().map(move |l| (cell, l)))
+    {
         for (step, room) in [(1, width - cell % width), (width, height - cell / width)] {
             if length <= room && (length > 1 || step == 1) {
                 placements.push(Vec::from_iter((0..length).map(|along| cell + step * along)));

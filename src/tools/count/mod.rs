@@ -1,13 +1,14 @@
 //! Counts solutions.
 
 mod cubes;
+#[cfg(test)]
+mod tests;
 
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use super::area::shortfall;
-use super::solve::{self, prepare, unsearched, verify};
+use super::solve::{self, prepare, shortfall, unsearched, verify};
 use super::symmetry::{self, Symmetry};
 use crate::board::Solution;
 use crate::budget::{Budget, Stop};

@@ -1,6 +1,11 @@
 //! Finds a solution, and whether it is the only one.
 
-use super::area::shortfall;
+mod area;
+#[cfg(test)]
+pub(super) mod tests;
+
+pub(super) use area::shortfall;
+
 use crate::board::Solution;
 use crate::budget::{Budget, Stop};
 use crate::eval::{Breach, Evaluator};
