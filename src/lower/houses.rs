@@ -97,7 +97,8 @@ pub fn houses(puzzle: &Puzzle, model: &Model, cells: &[IntegerId]) -> Option<Hou
 pub fn clues_are_givens(puzzle: &Puzzle) -> bool {
     let Puzzle { program, board, .. } = puzzle;
     let in_force = program.rules.iter().filter(|rule| {
-        rule.mark.is_none_or(|kind| board.marks.iter().any(|mark| mark.kind == kind))
+        matches!(rule.role, Role::Rule | Role::Requirement)
+            && rule.mark.is_none_or(|kind| board.marks.iter().any(|mark| mark.kind == kind))
     });
     let (keeping, others): (Vec<_>, Vec<_>) = in_force.partition(|rule| {
         rule.role == Role::Rule && rule.mark.is_none() && keeps_clues(program, &rule.condition)
