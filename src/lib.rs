@@ -1,4 +1,32 @@
 //! A small language for grid puzzles and games, and a solver for what is written in it.
+//!
+//! Load a [`Puzzle`] from its text, then solve it, count its solutions or draw it.
+//!
+//! ```
+//! use puz::{Entry, Format, Options, Puzzle, Status};
+//!
+//! let text = "
+//! use sudoku
+//! clues {
+//!   1 . . .
+//!   . . 3 .
+//!   . 3 . .
+//!   . . . 2
+//! }";
+//! let options = Options::default();
+//! let puzzle = Puzzle::load(text, &options)?;
+//! let answer = puzzle.solve(&options)?;
+//!
+//! assert_eq!(answer.status(), Status::Unique);
+//! assert_eq!(answer.solutions()[0].get("digit", 1, 2), Some(Entry::Number(2)));
+//! assert!(answer.render(Format::Text)?.contains("| 1   2 | 4   3 |"));
+//! # Ok::<(), puz::Error>(())
+//! ```
+//!
+//! The library reads and writes no files. Its default feature `cli` builds the `puz` command, so a
+//! dependent turns that off with `default-features = false`; the feature `png` adds `to_png`.
+
+#![warn(missing_docs)]
 
 mod board;
 mod budget;
@@ -9,6 +37,7 @@ pub mod cli;
 mod editor;
 mod engine;
 mod eval;
+mod facade;
 mod formats;
 mod ground;
 mod limits;
@@ -21,5 +50,8 @@ mod properties;
 mod puzzle;
 mod render;
 mod source;
+mod stack;
 mod syntax;
 mod tools;
+
+pub use facade::{Answer, Count, Entry, Error, Format, Options, Puzzle, Solution, Status};

@@ -7,12 +7,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::input::{self, Opened, Task};
-use super::{STACK_BYTES, Session, Status};
+use super::{Session, Status};
 use crate::budget::Budget;
 use crate::engine::Shard;
 use crate::formats::sudoku::{BadLine, Grid, Reader};
 use crate::puzzle::Puzzle;
 use crate::source::Diagnostic;
+use crate::stack;
 use crate::tools::list::{LineSolver, Template};
 use crate::tools::solve;
 
@@ -203,7 +204,7 @@ impl List<'_> {
         thread::scope(|scope| {
             for _ in 1..threads {
                 // With fewer threads than asked for, the others do the work.
-                let builder = thread::Builder::new().stack_size(STACK_BYTES / threads);
+                let builder = thread::Builder::new().stack_size(stack::BYTES);
                 let _ = builder.spawn_scoped(scope, || work(Batch::default()));
             }
             work(first);

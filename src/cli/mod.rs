@@ -25,8 +25,11 @@ mod solve;
 mod status;
 mod watch;
 
+use std::process;
+
 use clap::{Parser, Subcommand};
 
+use crate::stack;
 use flags::{Flags, Format};
 use session::Session;
 use status::Status;
@@ -40,9 +43,6 @@ struct Line {
     #[command(flatten, next_help_heading = "Shared options")]
     flags: Flags,
 }
-
-/// Enough for the deepest brackets inside the deepest calls. Only what is used is ever mapped.
-const STACK_BYTES: usize = 512 << 20;
 
 const EXIT_STATUS: &str = "Exit status: 0 done, 1 the puzzle failed, 2 bad input or usage, \
     3 out of time or memory, 130 interrupted.";
@@ -88,12 +88,12 @@ impl Command {
 /// Runs the command, and ends the process.
 pub fn main() -> ! {
     let line = Line::parse();
-    let status = if line.flags.watch {
-        watch::run(&line.flags, |session| line.command.run(session))
-    } else {
+    stack::deep(|| {
+        if line.flags.watch {
+            process::exit(watch::run(&line.flags, |session| line.command.run(session)).code());
+        }
         let mut session = Session::new(line.flags);
         line.command.run(&mut session);
-        session.finish()
-    };
-    std::process::exit(status.code())
+        process::exit(session.finish().code())
+    })
 }

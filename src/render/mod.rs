@@ -15,6 +15,7 @@ mod sheet;
 mod text;
 mod words;
 
+pub use answer::{AnswerLayer, layers};
 #[cfg(feature = "png")]
 pub use picture::png;
 pub use picture::svg;
