@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::input::Task;
-use super::{Format, Session, Status, flags};
+use super::{Format, Session, Status, dlx, flags};
 use crate::board::Solution;
 use crate::budget::{Budget, Stop};
 use crate::engine::Shard;
@@ -74,6 +74,17 @@ impl Task for Arguments {
         sheet.notes.push(render::count_words(&counted, &options));
         session.draw(&sheet)?;
         Ok(counted.stop.map_or(Status::Done, Status::from))
+    }
+
+    fn dlx(
+        &self,
+        session: &mut Session,
+        name: &str,
+        text: &str,
+        budget: &Budget,
+    ) -> Result<Status, Failure> {
+        let counted = dlx::count(session, name, text, &self.options(session), self.list, budget)?;
+        Ok(self.print(session, &counted))
     }
 
     fn stopped(&self, session: &mut Session, _name: &str, stop: Stop) {

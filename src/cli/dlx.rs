@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::{Value as Json, json};
 
-use super::{Format, Session, Status};
+use super::{Format, Session, Status, input};
 use crate::budget::Budget;
 use crate::engine::{Shard, cover};
 use crate::formats::dlx::{self, Dlx};
@@ -15,7 +15,12 @@ use crate::source::{Diagnostic, Failure};
 use crate::tools::count::{self, Counted};
 use crate::tools::solve;
 
-fn read(session: &Session, text: &str, budget: &Budget) -> Result<(Dlx, Stats), Failure> {
+fn read<'a>(
+    session: &mut Session,
+    name: &str,
+    text: &'a str,
+    budget: &Budget,
+) -> Result<(Dlx<'a>, Stats), Failure> {
     if session.format.is_picture() {
         return Err(Diagnostic::new("an exact-cover problem has no board to draw").into());
     }
@@ -24,6 +29,9 @@ fn read(session: &Session, text: &str, budget: &Budget) -> Result<(Dlx, Stats), 
         return Err(refusal.hint("leave out `--engine`").into());
     }
     let dlx = dlx::read(text, budget)?;
+    if !dlx.warnings.is_empty() {
+        session.warn(&input::lone_source(name, text.into()), &dlx.warnings);
+    }
     let sizes = [("items", dlx.problem.items.len()), ("options", dlx.options.len())];
     let stats = Stats {
         engine: Engine::Cover,
@@ -34,8 +42,13 @@ fn read(session: &Session, text: &str, budget: &Budget) -> Result<(Dlx, Stats), 
     Ok((dlx, stats))
 }
 
-pub fn solve(session: &mut Session, text: &str, budget: &Budget) -> Result<Status, Failure> {
-    let (started, (dlx, stats)) = (Instant::now(), read(session, text, budget)?);
+pub fn solve(
+    session: &mut Session,
+    name: &str,
+    text: &str,
+    budget: &Budget,
+) -> Result<Status, Failure> {
+    let (started, (dlx, stats)) = (Instant::now(), read(session, name, text, budget)?);
     let mut found = Vec::new();
     let ended = cover::enumerate(&dlx.problem, Shard::WHOLE, budget, &mut |options| {
         found.push(Choice::new(&dlx, options));
@@ -66,6 +79,7 @@ pub fn solve(session: &mut Session, text: &str, budget: &Budget) -> Result<Statu
 
 pub fn count(
     session: &mut Session,
+    name: &str,
     text: &str,
     options: &count::Options,
     list: bool,
@@ -76,7 +90,7 @@ pub fn count(
             Diagnostic::new("an exact-cover problem has no board to turn or reflect").into()
         );
     }
-    let (started, (dlx, stats)) = (Instant::now(), read(session, text, budget)?);
+    let (started, (dlx, stats)) = (Instant::now(), read(session, name, text, budget)?);
     let mut seen = 0;
     let (count, stop) = if list || options.limit.is_some() {
         let ended = cover::enumerate(&dlx.problem, options.shard, budget, &mut |chosen| {
@@ -103,8 +117,8 @@ pub fn count(
 struct Choice<'a>(Vec<(u32, &'a str)>);
 
 impl<'a> Choice<'a> {
-    fn new(dlx: &'a Dlx, chosen: &[u32]) -> Choice<'a> {
-        let option = |&option: &u32| (option + 1, &*dlx.options[option as usize]);
+    fn new(dlx: &Dlx<'a>, chosen: &[u32]) -> Choice<'a> {
+        let option = |&option: &u32| (option + 1, dlx.options[option as usize]);
         let mut options: Vec<_> = chosen.iter().map(option).collect();
         options.sort_unstable();
         Choice(options)

@@ -57,7 +57,7 @@ fn list(session: &mut Session) {
             Format::Line | Format::Rows => session.print(name),
             _ => session.print(format_args!(
                 "{name:column$}{}",
-                summary(&description[0], PAGE_WIDTH - column)
+                summary(description.first().map_or("", String::as_str), PAGE_WIDTH - column)
             )),
         }
     }
@@ -77,7 +77,10 @@ fn describe(session: &mut Session, name: &str, sources: &mut Sources) -> Result<
     let source = source(name)?;
     let text = if name == library::PRELUDE { String::new() } else { format!("use {name}") };
     let program = check::load(name, text, &NoFiles, &[], sources, &Budget::default())?;
-    let rules = program.rules.iter().filter(|rule| rule.role != Role::Lemma && rule.mark.is_none());
+    let rules = program
+        .rules
+        .iter()
+        .filter(|rule| matches!(rule.role, Role::Rule | Role::Requirement) && rule.mark.is_none());
     let outcomes =
         program.game.iter().flat_map(|game| &game.outcomes).map(|outcome| &outcome.sentence);
     let rules: Vec<&str> =

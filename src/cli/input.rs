@@ -30,7 +30,13 @@ pub trait Task: Sync {
     }
 
     /// Has an exact-cover problem in Knuth's format.
-    fn dlx(&self, _: &mut Session, _text: &str, _: &Budget) -> Result<Status, Failure> {
+    fn dlx(
+        &self,
+        _: &mut Session,
+        _name: &str,
+        _text: &str,
+        _: &Budget,
+    ) -> Result<Status, Failure> {
         let refusal = Diagnostic::new("this is an exact-cover problem, which has no board");
         Err(refusal.hint("`puz solve` and `puz count` can read it").into())
     }
@@ -178,7 +184,7 @@ impl Session {
             let budget = session.budget();
             match format {
                 Format::Puz => task.text(session, &name, text, &budget),
-                Format::Dlx => match task.dlx(session, &text, &budget) {
+                Format::Dlx => match task.dlx(session, &name, &text, &budget) {
                     Ok(status) => session.record(status),
                     Err(failure) => {
                         give_up(task, session, &name, &lone_source(&name, text), failure)

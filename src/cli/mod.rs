@@ -7,6 +7,7 @@ mod candidates;
 mod check;
 mod completions;
 mod count;
+mod dlx;
 mod files;
 mod flags;
 mod game;

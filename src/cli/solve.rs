@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::input::Task;
 use super::list::{Answer, Bulk};
-use super::{Format, Session, Status, flags};
+use super::{Format, Session, Status, dlx, flags};
 use crate::budget::{Budget, Stop};
 use crate::engine::Shard;
 use crate::lower::Stats;
@@ -69,6 +69,16 @@ impl Task for Arguments {
             }
         }
         Ok(solved.status.into())
+    }
+
+    fn dlx(
+        &self,
+        session: &mut Session,
+        name: &str,
+        text: &str,
+        budget: &Budget,
+    ) -> Result<Status, Failure> {
+        dlx::solve(session, name, text, budget)
     }
 
     fn stopped(&self, session: &mut Session, _name: &str, stop: Stop) {
