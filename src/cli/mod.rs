@@ -6,6 +6,7 @@
 mod candidates;
 mod check;
 mod completions;
+mod convert;
 mod count;
 mod dlx;
 mod files;
@@ -62,6 +63,8 @@ enum Command {
     Play(play::Arguments),
     /// Draw the unsolved board
     Show(show::Arguments),
+    /// Write a puzzle as a .puz file, a link, or a problem for another solver
+    Convert(convert::Arguments),
     /// List the built-in genres, or print the rules of one
     Genres(genres::Arguments),
     /// Write a starter puzzle of a genre
@@ -75,6 +78,7 @@ impl Command {
         match self {
             Command::Solve(arguments) => solve::run(arguments, session),
             Command::Count(arguments) => count::run(arguments, session),
+            Command::Convert(arguments) => convert::run(arguments, session),
             Command::Check(arguments) => check::run(arguments, session),
             Command::Genres(arguments) => genres::run(arguments, session),
             Command::New(arguments) => new::run(arguments, session),
