@@ -46,7 +46,8 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
     }
     if arguments.to == To::Puz && !session.flags.sets.is_empty() {
         let refusal = Diagnostic::new("`--set` can't be written into a .puz file");
-        return session.refuse(refusal.hint("convert without it, and add `NAME = VALUE` to the file"));
+        return session
+            .refuse(refusal.hint("convert without it, and add `NAME = VALUE` to the file"));
     }
     session.each_puzzle(&arguments.inputs, |session, puzzle, budget| {
         let text = convert(arguments.to, puzzle, budget)?;

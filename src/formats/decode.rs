@@ -9,7 +9,9 @@ const CHUNK: usize = 16 << 10;
 /// The text of a whole file, read as [`Decoder`] reads it.
 pub fn decode(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
-    Decoder::new(bytes).read_to_string(&mut text).expect("a slice can be read, and decodes to UTF-8");
+    Decoder::new(bytes)
+        .read_to_string(&mut text)
+        .expect("a slice can be read, and decodes to UTF-8");
     text
 }
 

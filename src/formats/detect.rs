@@ -31,8 +31,16 @@ impl Format {
 /// Whether an argument is a link rather than a file's name.
 pub fn is_link(argument: &str) -> bool {
     const STARTS: [&str; 10] = [
-        "http://", "https://", "puzz.link/", "pzv.jp/", "f-puzzles.com/", "sudokupad.app/",
-        "N4Ig", "fpuzzlesN4I", "fpuzN4I", "sclN4I",
+        "http://",
+        "https://",
+        "puzz.link/",
+        "pzv.jp/",
+        "f-puzzles.com/",
+        "sudokupad.app/",
+        "N4Ig",
+        "fpuzzlesN4I",
+        "fpuzN4I",
+        "sclN4I",
     ];
     let argument = argument.trim_start().trim_start_matches('<').trim_start_matches("www.");
     STARTS.iter().any(|start| argument.starts_with(start))
@@ -69,7 +77,11 @@ pub fn detect(name: &str, head: &str) -> Format {
         Format::Puz
     } else if let Some(format) = link_format(head) {
         format
-    } else if head.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+    } else if head
+        .trim_start()
+        .strip_prefix('{')
+        .is_some_and(|rest| rest.trim_start().starts_with('"'))
+    {
         Format::Fpuzzles
     } else if lines().filter(|line| is_nonogram_key(line)).count() >= 2 {
         Format::Non
@@ -107,7 +119,10 @@ fn is_statement(line: &str) -> bool {
     let rest = rest.trim_start();
     match keyword {
         "use" => rest.starts_with(['"', '\u{201c}']) || !rest.is_empty() && !rest.contains(' '),
-        "grid" => rest.starts_with('{') || rest.starts_with(|c: char| c.is_ascii_digit()) && rest.contains(['x', '×']),
+        "grid" => {
+            rest.starts_with('{')
+                || rest.starts_with(|c: char| c.is_ascii_digit()) && rest.contains(['x', '×'])
+        }
         "clues" | "regions" | "piece" | "solution" => rest.contains('{'),
         "rule" | "win" => rest.starts_with('"'),
         "find" | "clue" => rest.split(' ').any(|word| word == "on" || word == "tiling"),

@@ -26,7 +26,9 @@ pub struct Dlx<'a> {
 }
 
 pub fn read<'a>(text: &'a str, budget: &Budget) -> Result<Dlx<'a>, Failure> {
-    let fault = |part: &str, message: &str| Diagnostic::at(span_of(part, text), format!("{} {message}", quoted(part)));
+    let fault = |part: &str, message: &str| {
+        Diagnostic::at(span_of(part, text), format!("{} {message}", quoted(part)))
+    };
     let mut lines = significant_lines(text);
     let header = lines.next().ok_or_else(|| {
         Diagnostic::new("this exact-cover problem has no items").hint("name them on the first line")
@@ -42,8 +44,11 @@ pub fn read<'a>(text: &'a str, budget: &Budget) -> Result<Dlx<'a>, Failure> {
         }
         let mut has_primary = false;
         for word in line.split_whitespace() {
-            let (name, colour) = word.split_once(':').map_or((word, None), |(name, colour)| (name, Some(colour)));
-            let &item = items.get(name).ok_or_else(|| fault(word, "is not an item").hint("name it on the first line"))?;
+            let (name, colour) =
+                word.split_once(':').map_or((word, None), |(name, colour)| (name, Some(colour)));
+            let &item = items
+                .get(name)
+                .ok_or_else(|| fault(word, "is not an item").hint("name it on the first line"))?;
             let is_primary = dlx.problem.items[item as usize] != Item::Secondary;
             if std::mem::replace(&mut last_option_of[item as usize], index) == index {
                 return Err(fault(name, "stands twice in this option").into());
@@ -62,7 +67,8 @@ pub fn read<'a>(text: &'a str, budget: &Budget) -> Result<Dlx<'a>, Failure> {
             entries.push(Entry { item, colour });
         }
         if !has_primary && dlx.warnings.is_empty() {
-            dlx.warnings.push(fault(line, "has no primary item, and such an option is never chosen"));
+            dlx.warnings
+                .push(fault(line, "has no primary item, and such an option is never chosen"));
         }
         dlx.problem.add_option(entries.drain(..));
         dlx.options.push(line);
@@ -83,10 +89,16 @@ fn read_items<'a>(
                 primary = false;
                 continue;
             }
-            Some(_) if !primary => return Err(fault(word, "can't stand among the secondary items")),
+            Some(_) if !primary => {
+                return Err(fault(word, "can't stand among the secondary items"));
+            }
             Some((bounds, name)) => {
                 let hint = "write `2|name` for exactly twice, or `2:3|name` for two to three times";
-                (name, multiplicity(bounds).ok_or_else(|| fault(word, "has no valid multiplicity").hint(hint))?)
+                (
+                    name,
+                    multiplicity(bounds)
+                        .ok_or_else(|| fault(word, "has no valid multiplicity").hint(hint))?,
+                )
             }
             None => (word, if primary { Item::ONCE } else { Item::Secondary }),
         };
@@ -116,11 +128,16 @@ pub(super) fn resembles(head: &str) -> bool {
     let header = lines.next().unwrap_or_default().split_whitespace().filter(|&word| word != "|");
     let names: Vec<_> = header.filter_map(|word| word.rsplit('|').next()).collect();
     let known: FxHashSet<_> = names.iter().copied().collect();
-    let words: Vec<_> = lines.flat_map(str::split_whitespace).filter_map(|word| word.split(':').next()).collect();
-    let is_distinct = known.len() * 10 >= names.len() * 9 && !known.contains(".") && !known.contains("//");
+    let words: Vec<_> =
+        lines.flat_map(str::split_whitespace).filter_map(|word| word.split(':').next()).collect();
+    let is_distinct =
+        known.len() * 10 >= names.len() * 9 && !known.contains(".") && !known.contains("//");
     match words.len() {
         // The first line is all of the head.
         0 => is_distinct && names.len() > 200,
-        length => is_distinct && words.iter().filter(|word| known.contains(*word)).count() * 4 >= length * 3,
+        length => {
+            is_distinct
+                && words.iter().filter(|word| known.contains(*word)).count() * 4 >= length * 3
+        }
     }
 }

@@ -29,10 +29,16 @@ pub fn export(target: Target, puzzle: &Puzzle, budget: &Budget) -> Result<String
         Target::Line => sudoku::write(draft)?,
         Target::Puzzlink => puzzlink::write(draft)?,
         Target::Fpuzzles => {
-            format!("https://www.f-puzzles.com/?load={}", link::compress(&fpuzzles::write(draft, target)?))
+            format!(
+                "https://www.f-puzzles.com/?load={}",
+                link::compress(&fpuzzles::write(draft, target)?)
+            )
         }
         Target::Sudokupad => {
-            format!("https://sudokupad.app/fpuzzles{}", link::compress(&fpuzzles::write(draft, target)?))
+            format!(
+                "https://sudokupad.app/fpuzzles{}",
+                link::compress(&fpuzzles::write(draft, target)?)
+            )
         }
     })
 }
@@ -62,7 +68,9 @@ fn refuse_own_rules(target: Target, puzzle: &Puzzle) -> Result<(), Diagnostic> {
     }
     for (file, source) in (0..).zip(&sources.files).filter(|(_, source)| !source.built_in) {
         let mut lines = source.text.lines();
-        if let Some(line) = lines.find(|line| statement(line, "drop").is_some_and(|rest| !rest.starts_with('='))) {
+        if let Some(line) =
+            lines.find(|line| statement(line, "drop").is_some_and(|rest| !rest.starts_with('=')))
+        {
             let span = Span { file: FileId(file), ..span_of(line, &source.text) };
             return refuse(format!("`{}`", line.trim_end()), span);
         }
@@ -70,7 +78,8 @@ fn refuse_own_rules(target: Target, puzzle: &Puzzle) -> Result<(), Diagnostic> {
     if let Some(layer) = program.layers.iter().find(|layer| is_own(layer.span)) {
         return refuse(format!("the layer `{}`", layer.name), layer.span);
     }
-    let own_clues = board.clues.values().filter(|clue| is_own(program.clue_patterns[clue.pattern].span));
+    let own_clues =
+        board.clues.values().filter(|clue| is_own(program.clue_patterns[clue.pattern].span));
     if let Some(span) = own_clues.map(|clue| clue.span).min() {
         return refuse(format!("the clue `{}`", sources.text(span)), span);
     }
@@ -85,8 +94,10 @@ fn draft_of(puzzle: &Puzzle, budget: &Budget) -> Result<Draft, Failure> {
     let Puzzle { sources, program, board } = puzzle;
     let settings = &program.settings;
     let notes = sources.files[0].text.lines().map_while(|line| line.strip_prefix("///"));
-    let has_own_regions = settings.regions.as_ref().is_some_and(|set| !sources.file(set.span.file).built_in);
-    let region = |index: usize| board.region_of.get(index).copied().flatten().map(|region| region as usize);
+    let has_own_regions =
+        settings.regions.as_ref().is_some_and(|set| !sources.file(set.span.file).built_in);
+    let region =
+        |index: usize| board.region_of.get(index).copied().flatten().map(|region| region as usize);
     let regions = || renumbered(&(0..board.height * board.width).map(region).collect::<Vec<_>>());
     let mut draft = Draft {
         notes: notes.map(str::trim).collect::<Vec<_>>().join("\n"),
@@ -123,8 +134,12 @@ fn uses_of(puzzle: &Puzzle) -> Vec<Use> {
     let uses = files.filter_map(|(id, file)| {
         let name = names.iter().find(|name| library::source(name) == Some(&file.text))?;
         let rules = puzzle.program.rules.iter();
-        let rules = rules.filter(|rule| rule.span.file == id && rule.role == Role::Rule && rule.mark.is_none());
-        Some(Use { name: name.to_string(), rules: rules.map(|rule| rule.sentence.clone()).collect() })
+        let rules = rules
+            .filter(|rule| rule.span.file == id && rule.role == Role::Rule && rule.mark.is_none());
+        Some(Use {
+            name: name.to_string(),
+            rules: rules.map(|rule| rule.sentence.clone()).collect(),
+        })
     });
     uses.collect()
 }
@@ -132,11 +147,13 @@ fn uses_of(puzzle: &Puzzle) -> Vec<Use> {
 /// The library's parameters, each with its value if that is a number or a list of them.
 fn parameters_of(puzzle: &Puzzle, budget: &Budget) -> Vec<Parameter> {
     let Puzzle { sources, program, board } = puzzle;
-    let lines = sources.files.iter().filter(|file| file.built_in).flat_map(|file| file.text.lines());
+    let lines =
+        sources.files.iter().filter(|file| file.built_in).flat_map(|file| file.text.lines());
     let declared = lines.filter_map(|line| statement(line, "param")?.split([' ', '(']).next());
     let declared: Vec<_> = declared.collect();
     let evaluator = Evaluator::new(program, board, budget);
-    let definitions = program.definitions.iter().filter(|definition| declared.contains(&&*definition.name));
+    let definitions =
+        program.definitions.iter().filter(|definition| declared.contains(&&*definition.name));
     let parameters = definitions.map(|definition| {
         let body = &definition.body;
         let is_known = definition.arity == 0 && !body.reads_unknowns;
@@ -159,9 +176,15 @@ fn mark_of(puzzle: &Puzzle, mark: &MarkUse) -> Mark {
         MarkValue::Number(number) => Some(number),
         _ => None,
     };
-    let groups = mark.groups.iter().map(|group| group.iter().map(|cell| (cell.row as usize, cell.column as usize)).collect());
+    let groups = mark
+        .groups
+        .iter()
+        .map(|group| group.iter().map(|cell| (cell.row as usize, cell.column as usize)).collect());
     let name = &puzzle.program.mark_kinds[mark.kind.index()].name;
-    Mark { span: Some(mark.span), ..Mark::new(name, mark.values.iter().filter_map(number), groups.collect()) }
+    Mark {
+        span: Some(mark.span),
+        ..Mark::new(name, mark.values.iter().filter_map(number), groups.collect())
+    }
 }
 
 /// The `solution` block, if it has a number in every cell.
@@ -169,7 +192,8 @@ fn solution_of(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Picture>, Fail
     let board = &puzzle.board;
     let intended = puzzle.intended(budget)?;
     let entries = intended.first().map_or(&[][..], |intended| &intended.entries);
-    let tokens: Vec<_> = entries.iter().filter_map(|(_, value, _)| Some(value.as_number()?.to_string())).collect();
+    let tokens: Vec<_> =
+        entries.iter().filter_map(|(_, value, _)| Some(value.as_number()?.to_string())).collect();
     Ok((tokens.len() == board.height * board.width).then(|| Picture::new(board.width, tokens)))
 }
 

@@ -37,8 +37,10 @@ pub fn percent_decoded(text: &str) -> String {
 pub fn decompress(payload: &str) -> Result<String, Damage> {
     let decoded = percent_decoded(payload);
     let characters = decoded.trim_end_matches('=').bytes().filter(|&byte| byte != b'\n');
-    let sextet = |byte: u8| BASE64.iter().position(|&known| known == if byte == b' ' { b'+' } else { byte });
-    let sextets = characters.map(|byte| sextet(byte).map(|value| value as u8)).collect::<Option<Vec<_>>>();
+    let sextet =
+        |byte: u8| BASE64.iter().position(|&known| known == if byte == b' ' { b'+' } else { byte });
+    let sextets =
+        characters.map(|byte| sextet(byte).map(|value| value as u8)).collect::<Option<Vec<_>>>();
     let units = inflate(&mut Bits { sextets: &sextets.ok_or(Damage::Garbled)?, read: 0 })?;
     Ok(String::from_utf16_lossy(&units))
 }
@@ -83,7 +85,8 @@ fn inflate(bits: &mut Bits) -> Result<Vec<u16>, Damage> {
             }
             code if code < phrases.len() => text.extend_from_within(phrases[code].clone()),
             code => {
-                let previous = previous.clone().filter(|_| code == phrases.len()).ok_or(Damage::Garbled)?;
+                let previous =
+                    previous.clone().filter(|_| code == phrases.len()).ok_or(Damage::Garbled)?;
                 text.extend_from_within(previous.clone());
                 text.push(text[previous.start]);
             }

@@ -58,6 +58,7 @@ fn span_of(part: &str, text: &str) -> Span {
 
 /// The user's own text, short and safe enough to stand in a message.
 fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
+    let shown: String =
+        text.chars().take(40).map(|c| if c.is_control() { '\u{fffd}' } else { c }).collect();
     format!("`{shown}{}`", if text.chars().nth(40).is_some() { "..." } else { "" })
 }

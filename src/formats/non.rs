@@ -38,7 +38,11 @@ struct File<'a> {
 impl<'a> File<'a> {
     /// The line that starts with a key, and its index.
     fn find(&self, key: &str) -> Option<(usize, &'a str)> {
-        self.lines.iter().copied().enumerate().find(|(_, line)| line.split_whitespace().next() == Some(key))
+        self.lines
+            .iter()
+            .copied()
+            .enumerate()
+            .find(|(_, line)| line.split_whitespace().next() == Some(key))
     }
 
     fn required(&self, key: &str) -> Result<(usize, &'a str), Diagnostic> {
@@ -55,9 +59,15 @@ impl<'a> File<'a> {
     }
 
     fn string(&self, key: &str) -> Option<String> {
-        let value = self.find(key)?.1[key.len()..].trim().trim_matches(['"', '\u{201c}', '\u{201d}']);
-        let entities = [("&quot;", "\""), ("&lt;", "<"), ("&gt;", ">"), ("&apos;", "'"), ("&amp;", "&")];
-        Some(entities.iter().fold(value.into(), |text: String, (entity, plain)| text.replace(entity, plain)))
+        let value =
+            self.find(key)?.1[key.len()..].trim().trim_matches(['"', '\u{201c}', '\u{201d}']);
+        let entities =
+            [("&quot;", "\""), ("&lt;", "<"), ("&gt;", ">"), ("&apos;", "'"), ("&amp;", "&")];
+        Some(
+            entities
+                .iter()
+                .fold(value.into(), |text: String, (entity, plain)| text.replace(entity, plain)),
+        )
     }
 
     /// A clue for each of `length` lines. A blank line is an empty one, unless it is surplus.
@@ -74,21 +84,33 @@ impl<'a> File<'a> {
         let ends_file = self.lines[at + 1..].iter().all(is_clue);
         if used > length || lines.len() < length && !ends_file {
             let message = format!("`{key}` has {used} lines, and `{size}` is {length}");
-            return Err(self.fault(heading, &message).hint("a blank line counts; write 0 for an empty one"));
+            return Err(self
+                .fault(heading, &message)
+                .hint("a blank line counts; write 0 for an empty one"));
         }
         lines.resize(length, &heading[..0]);
-        Ok(Picture::new(length, lines.iter().map(|line| self.clue(line)).collect::<Result<_, _>>()?))
+        Ok(Picture::new(
+            length,
+            lines.iter().map(|line| self.clue(line)).collect::<Result<_, _>>()?,
+        ))
     }
 
     fn clue(&self, line: &str) -> Result<String, Diagnostic> {
         let mut runs = Vec::new();
-        for run in line.split(|c: char| c == ',' || c.is_whitespace()).filter(|run| !run.is_empty()) {
+        for run in line.split(|c: char| c == ',' || c.is_whitespace()).filter(|run| !run.is_empty())
+        {
             match run.parse::<u32>() {
                 Ok(0) => {}
                 Ok(length) => runs.push(length.to_string()),
                 Err(_) => {
-                    let hint = if run.ends_with(char::is_alphabetic) { ONE_COLOUR } else { "write runs as in 2,1,3" };
-                    return Err(self.fault(run, &format!("{} is not the length of a run", quoted(run))).hint(hint));
+                    let hint = if run.ends_with(char::is_alphabetic) {
+                        ONE_COLOUR
+                    } else {
+                        "write runs as in 2,1,3"
+                    };
+                    return Err(self
+                        .fault(run, &format!("{} is not the length of a run", quoted(run)))
+                        .hint(hint));
                 }
             }
         }

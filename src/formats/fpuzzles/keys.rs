@@ -22,13 +22,28 @@ pub const NEGATIVES: [(&str, &str); 4] = [
 
 /// Keys that only draw. A script tags the copies that it draws of its own constraints.
 pub const COSMETICS: [&str; 5] = ["line", "circle", "rectangle", "text", "cage"];
-pub const COPY_TAGS: [&str; 4] = ["fromConstraint", "isNewConstraint", "isLLConstraint", "fromRangskSolver"];
+pub const COPY_TAGS: [&str; 4] =
+    ["fromConstraint", "isNewConstraint", "isLLConstraint", "fromRangskSolver"];
 
 /// Keys that are read on their own, or that have no bearing on the solution.
 pub const OTHERS: [&str; 17] = [
-    "size", "title", "author", "ruleset", "grid", "solution", "nonconsecutive", "negative", "xv",
-    "disabledlogic", "truecandidatesoptions", "highlightConflicts", "successMessage", "metadata",
-    "fogofwar", "foglight", "triggereffect",
+    "size",
+    "title",
+    "author",
+    "ruleset",
+    "grid",
+    "solution",
+    "nonconsecutive",
+    "negative",
+    "xv",
+    "disabledlogic",
+    "truecandidatesoptions",
+    "highlightConflicts",
+    "successMessage",
+    "metadata",
+    "fogofwar",
+    "foglight",
+    "triggereffect",
 ];
 
 /// Set in `metadata` when `ruleset` only repeats the rules' own sentences.
@@ -140,4 +155,5 @@ pub const KEYS: &[Key] = &[
 ];
 
 /// A little killer's directions, as rows down and columns right.
-pub const DIAGONALS: [(&str, (isize, isize)); 4] = [("UL", (-1, -1)), ("UR", (-1, 1)), ("DL", (1, -1)), ("DR", (1, 1))];
+pub const DIAGONALS: [(&str, (isize, isize)); 4] =
+    [("UL", (-1, -1)), ("UR", (-1, 1)), ("DL", (1, -1)), ("DR", (1, 1))];

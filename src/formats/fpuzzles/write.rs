@@ -2,7 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use super::keys::{DIAGONALS, Drawn, FLAGS, GENERATED_RULESET, KEYS, Key, NEGATIVES, Number, Shape};
+use super::keys::{
+    DIAGONALS, Drawn, FLAGS, GENERATED_RULESET, KEYS, Key, NEGATIVES, Number, Shape,
+};
 use crate::check::library;
 use crate::formats::draft::{Cell, Draft, Mark, usual_boxes};
 use crate::formats::export::Target;
@@ -29,14 +31,16 @@ pub fn write(mut draft: Draft, target: Target) -> Result<String, Diagnostic> {
     }
     draft.refuse_the_rest(target)?;
     if let Some(solution) = &draft.solution {
-        json["solution"] = solution.tokens.iter().filter_map(|token| token.parse::<i64>().ok()).collect();
+        json["solution"] =
+            solution.tokens.iter().filter_map(|token| token.parse::<i64>().ok()).collect();
     }
     Ok(json.to_string())
 }
 
 /// The rules for a player, in the library's own words.
 fn describe(draft: &Draft) -> String {
-    let variants = draft.uses.iter().filter(|used| used.name != "sudoku").flat_map(|used| &used.rules);
+    let variants =
+        draft.uses.iter().filter(|used| used.name != "sudoku").flat_map(|used| &used.rules);
     let mut lines = vec!["Normal sudoku rules apply.".to_string()];
     lines.extend(variants.map(|sentence| format!("{sentence}.")));
     for used in &draft.uses {
@@ -67,10 +71,16 @@ fn grid(draft: &mut Draft) -> Json {
     }
     // A cell has one list, and an empty one allows every digit.
     draft.marks.retain(|mark| {
-        let indices = || mark.groups.iter().flatten().map(|(row, column)| (row - 1) * size + column - 1);
-        let has_digits = !mark.values.is_empty() && mark.values.iter().all(|digit| (1..=size as i64).contains(digit));
-        let fits = mark.name == "candidates" && has_digits && indices().all(|at| cells[at]["givenPencilMarks"].is_null());
-        indices().filter(|_| fits).for_each(|at| cells[at]["givenPencilMarks"] = json!(mark.values));
+        let indices =
+            || mark.groups.iter().flatten().map(|(row, column)| (row - 1) * size + column - 1);
+        let has_digits = !mark.values.is_empty()
+            && mark.values.iter().all(|digit| (1..=size as i64).contains(digit));
+        let fits = mark.name == "candidates"
+            && has_digits
+            && indices().all(|at| cells[at]["givenPencilMarks"].is_null());
+        indices()
+            .filter(|_| fits)
+            .for_each(|at| cells[at]["givenPencilMarks"] = json!(mark.values));
         !fits
     });
     cells.chunks(size).collect()
@@ -78,7 +88,9 @@ fn grid(draft: &mut Draft) -> Json {
 
 fn switches(draft: &mut Draft, json: &mut Json, target: Target) -> Result<(), Diagnostic> {
     // These two only include other files, which are taken one by one.
-    draft.uses.retain(|used| !["sudoku/diagonals", "sudoku/all-dots"].contains(&used.name.as_str()));
+    draft
+        .uses
+        .retain(|used| !["sudoku/diagonals", "sudoku/all-dots"].contains(&used.name.as_str()));
     for (key, _) in FLAGS.iter().filter(|(_, file)| draft.take_use(file)) {
         json[key] = json!(true);
     }
@@ -136,25 +148,32 @@ fn value(key: &Key, mark: &Mark, size: i64) -> Option<Option<i64>> {
 fn entries(shape: Shape, mark: &Mark, size: usize) -> Vec<Json> {
     let cells = mark.groups.concat();
     match shape {
-        Shape::Cell | Shape::Side => cells.iter().map(|cell| json!({ "cell": name(cell) })).collect(),
+        Shape::Cell | Shape::Side => {
+            cells.iter().map(|cell| json!({ "cell": name(cell) })).collect()
+        }
         Shape::Cells | Shape::Pair => vec![json!({ "cells": names(&cells) })],
         Shape::Quadruple => vec![json!({ "cells": names(&cells), "values": mark.values })],
         Shape::Clone => {
             let copies = mark.groups[1..].iter();
-            copies.map(|copy| json!({ "cells": names(&mark.groups[0]), "cloneCells": names(copy) })).collect()
+            copies
+                .map(|copy| json!({ "cells": names(&mark.groups[0]), "cloneCells": names(copy) }))
+                .collect()
         }
         Shape::Lines => vec![json!({ "lines": [names(&cells)] })],
         Shape::Arrow => vec![arrow(&mark.groups)],
         Shape::Diagonal => {
             let step = |from: usize, to: usize| to as isize - from as isize;
             let (down, right) = (step(cells[0].0, cells[1].0), step(cells[0].1, cells[1].1));
-            let direction = DIAGONALS.iter().find(|(_, way)| *way == (down, right)).map(|(name, _)| name);
+            let direction =
+                DIAGONALS.iter().find(|(_, way)| *way == (down, right)).map(|(name, _)| name);
             let next = |&(row, column): &Cell| {
                 let next = (row.wrapping_add_signed(down), column.wrapping_add_signed(right));
                 [next.0, next.1].iter().all(|at| (1..=size).contains(at)).then_some(next)
             };
             let diagonal: Vec<_> = std::iter::successors(Some(cells[1]), next).take(size).collect();
-            vec![json!({ "cell": name(&cells[0]), "cells": names(&diagonal), "direction": direction })]
+            vec![
+                json!({ "cell": name(&cells[0]), "cells": names(&diagonal), "direction": direction }),
+            ]
         }
     }
 }
@@ -166,7 +185,9 @@ fn arrow(groups: &[Vec<Cell>]) -> Json {
         _ => (&groups[0][..], groups[1..].iter().map(Vec::as_slice).collect()),
     };
     let lines = shafts.iter().map(|shaft| {
-        let distance = |cell: &&Cell| shaft.first().map(|first| first.0.abs_diff(cell.0) + first.1.abs_diff(cell.1));
+        let distance = |cell: &&Cell| {
+            shaft.first().map(|first| first.0.abs_diff(cell.0) + first.1.abs_diff(cell.1))
+        };
         bulb.iter().min_by_key(distance).into_iter().chain(*shaft).map(name).collect::<Json>()
     });
     json!({ "lines": lines.collect::<Json>(), "cells": names(bulb) })
@@ -177,15 +198,15 @@ fn draw_copy(drawn: Drawn, key: &str, cells: &[Cell], value: Option<i64>, json: 
         figure["fromConstraint"] = json!(key);
         push(json, list, figure);
     };
-    let shape = |cell: &Cell, fill: &str, outline: &str, size: f64| {
-        json!({ "cells": [name(cell)], "baseC": fill, "outlineC": outline, "width": size, "height": size })
-    };
+    let shape = |cell: &Cell, fill: &str, outline: &str, size: f64| json!({ "cells": [name(cell)], "baseC": fill, "outlineC": outline, "width": size, "height": size });
     match drawn {
         Drawn::Line(colour) => {
             add("line", json!({ "lines": [names(cells)], "outlineC": colour, "width": 0.3 }));
             for (index, end) in [cells.first(), cells.last()].into_iter().flatten().enumerate() {
                 match key {
-                    "slowthermometer" if index == 0 => add("circle", shape(end, colour, colour, 0.8)),
+                    "slowthermometer" if index == 0 => {
+                        add("circle", shape(end, colour, colour, 0.8))
+                    }
                     "doublearrow" => add("circle", shape(end, "#FFFFFF", colour, 0.8)),
                     "lockout" => {
                         let mut diamond = shape(end, "#FFFFFF", colour, 0.6);
@@ -196,10 +217,16 @@ fn draw_copy(drawn: Drawn, key: &str, cells: &[Cell], value: Option<i64>, json: 
                 }
             }
         }
-        Drawn::Shade(colour) => cells.iter().for_each(|cell| add("rectangle", shape(cell, colour, colour, 0.9))),
+        Drawn::Shade(colour) => {
+            cells.iter().for_each(|cell| add("rectangle", shape(cell, colour, colour, 0.9)))
+        }
         Drawn::Text => {
-            let (text, size) = (value.map(|value| value.to_string()), if cells.len() == 1 { 0.7 } else { 0.35 });
-            add("text", json!({ "cells": names(cells), "value": text, "fontC": "#000000", "size": size }));
+            let (text, size) =
+                (value.map(|value| value.to_string()), if cells.len() == 1 { 0.7 } else { 0.35 });
+            add(
+                "text",
+                json!({ "cells": names(cells), "value": text, "fontC": "#000000", "size": size }),
+            );
         }
     }
 }

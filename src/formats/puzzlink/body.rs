@@ -23,7 +23,8 @@ impl<'a> Body<'a> {
     }
 
     pub fn next(&mut self) -> Result<char, Diagnostic> {
-        let next = self.peek().ok_or_else(|| self.fault("this link is cut short").hint(COPY_AGAIN))?;
+        let next =
+            self.peek().ok_or_else(|| self.fault("this link is cut short").hint(COPY_AGAIN))?;
         (self.last, self.rest) = self.rest.split_at(next.len_utf8());
         Ok(next)
     }
@@ -56,12 +57,15 @@ impl<'a> Body<'a> {
         self.last = self.rest;
         match self.rest {
             "" => Ok(()),
-            rest => Err(self.fault(&format!("{} follows the end of the puzzle", quoted(rest))).hint(COPY_AGAIN)),
+            rest => Err(self
+                .fault(&format!("{} follows the end of the puzzle", quoted(rest)))
+                .hint(COPY_AGAIN)),
         }
     }
 
     pub fn unexpected(&self) -> Diagnostic {
-        self.fault(&format!("{} can't stand here in a link of this genre", quoted(self.last))).hint(COPY_AGAIN)
+        self.fault(&format!("{} can't stand here in a link of this genre", quoted(self.last)))
+            .hint(COPY_AGAIN)
     }
 
     pub fn fault(&self, message: &str) -> Diagnostic {

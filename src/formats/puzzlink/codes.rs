@@ -41,7 +41,10 @@ impl Code {
     fn read_step(self, body: &mut Body, tokens: &mut Vec<String>) -> Result<usize, Diagnostic> {
         match self {
             Code::Runs { one_blank, read, .. } => {
-                let is_run = |(first, next): &(char, char)| (first..=&'z').contains(&next) && (next.is_ascii_digit() || next.is_ascii_lowercase());
+                let is_run = |(first, next): &(char, char)| {
+                    (first..=&'z').contains(&next)
+                        && (next.is_ascii_digit() || next.is_ascii_lowercase())
+                };
                 if let Some((first, _)) = one_blank.zip(body.peek()).filter(is_run) {
                     return Ok(body.digits(1, 36)? + 1 - value(first));
                 }
@@ -66,7 +69,9 @@ impl Code {
             Code::Packed { base, per_character } => {
                 let packed = body.digits(1, base.pow(per_character) as u32)?;
                 let digits = (0..per_character).rev().map(|place| packed / base.pow(place) % base);
-                tokens.extend(digits.map(|digit| if digit == 0 { ".".into() } else { digit.to_string() }));
+                tokens.extend(
+                    digits.map(|digit| if digit == 0 { ".".into() } else { digit.to_string() }),
+                );
             }
         }
         Ok(0)
@@ -84,8 +89,12 @@ impl Code {
 
     /// Writes one code, and gives the number of tokens that it covers.
     fn write_step(self, tokens: &[String], text: &mut String) -> Result<usize, usize> {
-        let blanks = |from: usize, most: usize| tokens[from..].iter().take(most).take_while(|token| *token == ".").count();
-        let number = |at: usize, most: usize| tokens[at].parse().ok().filter(|&number: &usize| number <= most).ok_or(at);
+        let blanks = |from: usize, most: usize| {
+            tokens[from..].iter().take(most).take_while(|token| *token == ".").count()
+        };
+        let number = |at: usize, most: usize| {
+            tokens[at].parse().ok().filter(|&number: &usize| number <= most).ok_or(at)
+        };
         let one_blank = match self {
             Code::Runs { one_blank, .. } => one_blank.map(value),
             Code::UpToFour => Some(16),

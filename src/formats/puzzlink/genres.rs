@@ -62,7 +62,8 @@ const PEARLS: Part = cells(CIRCLES, &[("1", "w"), ("2", "b")]);
 const TOP_AND_LEFT: Part = Clues(&[Top, Left], NUMBERS, IDLE_QUESTION);
 const ALL_SIDES: &[ClueSite] = &[Top, Bottom, Left, Right];
 const NO_HOLES: Part = Without(super::codes::BITS, "holes");
-const SHIPS: Renames = &[("0", "~"), ("1", "^"), ("2", "v"), ("3", "<"), ("4", ">"), ("5", "+"), ("6", "o")];
+const SHIPS: Renames =
+    &[("0", "~"), ("1", "^"), ("2", "v"), ("3", "<"), ("4", ">"), ("5", "+"), ("6", "o")];
 
 /// Among clues, this token is a hole in the grid.
 pub const HOLE: &str = "hole";
@@ -79,7 +80,11 @@ pub const GENRES: &[Genre] = &[
     genre("chocona", &["chocona"], &[Walls, RegionNumbers]),
     genre("country-road", &["country"], &[CountedWalls, RegionNumbers]),
     genre("creek", &["creek"], &[NUMBERED_VERTICES]),
-    genre("easy-as-abc", &["easyasabc"], &[Parameter("letters"), Clues(ALL_SIDES, LETTERS, &[]), MayEnd, cells(LETTERS, &[])]),
+    genre(
+        "easy-as-abc",
+        &["easyasabc"],
+        &[Parameter("letters"), Clues(ALL_SIDES, LETTERS, &[]), MayEnd, cells(LETTERS, &[])],
+    ),
     genre("fillomino", &["fillomino", "fillomino01"], &[GIVENS]),
     genre("fourcells", &["fourcells"], &[cells(DIGITS, &[("?", "."), ("7", HOLE)])]),
     genre("galaxies", &["tentaisho"], &[Dots, MayEnd, Holes]),
@@ -92,7 +97,11 @@ pub const GENRES: &[Genre] = &[
     genre("kurodoko", &["kurodoko"], &[NUMBERED]),
     genre("kurotto", &["kurotto"], &[NUMBERED]),
     genre("lits", &["lits"], &[Walls]),
-    genre("magnets", &["magnets"], &[Poles, Walls, MayEnd, Without(CIRCLES, "given poles"), MayEnd, NO_HOLES]),
+    genre(
+        "magnets",
+        &["magnets"],
+        &[Poles, Walls, MayEnd, Without(CIRCLES, "given poles"), MayEnd, NO_HOLES],
+    ),
     genre("masyu", &["masyu", "mashu", "pearl"], &[PEARLS]),
     genre("minesweeper", &["mines"], &[NUMBERED]),
     genre("moon-or-sun", &["moonsun"], &[Walls, cells(CIRCLES, &[("1", "s"), ("2", "m")])]),
@@ -107,7 +116,11 @@ pub const GENRES: &[Genre] = &[
     genre("shikaku", &["shikaku"], &[NUMBERED]),
     genre("shimaguni", &["shimaguni"], &[Walls, RegionNumbers]),
     genre("simple-loop", &["simpleloop"], &[MayEnd, cells(super::codes::BITS, &[("1", "#")])]),
-    genre("skyscrapers", &["skyscrapers", "skyscraper", "building"], &[Clues(ALL_SIDES, NUMBERS, IDLE_QUESTION), MayEnd, GIVENS]),
+    genre(
+        "skyscrapers",
+        &["skyscrapers", "skyscraper", "building"],
+        &[Clues(ALL_SIDES, NUMBERS, IDLE_QUESTION), MayEnd, GIVENS],
+    ),
     genre("slant", &["gokigen"], &[NUMBERED_VERTICES]),
     genre("slitherlink", &["slither", "slitherlink"], &[cells(Code::UpToFour, IDLE_QUESTION)]),
     genre("star-battle", &["starbattle"], &[Parameter("stars"), Walls]),

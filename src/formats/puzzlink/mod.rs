@@ -23,7 +23,8 @@ pub fn read(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Draft, Diagnos
     let link = text.trim().trim_matches(['<', '>']);
     if let Some((_, more)) = link.split_once(char::is_whitespace) {
         let second = more.split_whitespace().next().unwrap_or(more);
-        return Err(fault(second, "more text follows the link".into()).hint("give each link as an input of its own"));
+        return Err(fault(second, "more text follows the link".into())
+            .hint("give each link as an input of its own"));
     }
     let mut rest = query(link).ok_or_else(|| unknown_link(link, text))?;
     let mut next = || {
@@ -34,8 +35,12 @@ pub fn read(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Draft, Diagnos
     let genre = find_genre(next(), text)?;
     let (mut field, mut flags) = (next(), &link[..0]);
     if field.starts_with("v:") {
-        let message = "the setter marks this puzzle as a variant, and only the usual rules are enforced";
-        warnings.push(fault(field, message.into()).hint("`puz convert --to puz` gives a file to add the rule to"));
+        let message =
+            "the setter marks this puzzle as a variant, and only the usual rules are enforced";
+        warnings.push(
+            fault(field, message.into())
+                .hint("`puz convert --to puz` gives a file to add the rule to"),
+        );
         field = next();
     }
     if field.starts_with(char::is_alphabetic) {
@@ -43,20 +48,35 @@ pub fn read(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Draft, Diagnos
     }
     let size = |field: &str| {
         let size = field.parse().ok().filter(|&size: &usize| size > 0);
-        size.ok_or_else(|| fault(field, "the grid's width and height should stand here".into()).hint(body::COPY_AGAIN))
+        size.ok_or_else(|| {
+            fault(field, "the grid's width and height should stand here".into())
+                .hint(body::COPY_AGAIN)
+        })
     };
     let (width, height) = (size(field)?, size(next())?);
     if width.saturating_mul(height) > PUZZLE_CELLS {
         return Err(fault(field, format!("this grid is past the limit of {PUZZLE_CELLS} cells")));
     }
     if genre.name == "sudoku" && !genres::has_boxes(height, width) {
-        return Err(fault(field, format!("a sudoku of {height} x {width} has no boxes on puzz.link")));
+        return Err(fault(
+            field,
+            format!("a sudoku of {height} x {width} has no boxes on puzz.link"),
+        ));
     }
     let mut draft = Draft::new(genre.name, height, width);
     for flag in flags.split_inclusive(|_| true) {
         let rule = genres::flag(genre.name, flag).ok_or_else(|| {
-            fault(flag, format!("the flag {} asks for a kind of {} that can't be read", quoted(flag), genre.name))
-                .hint("open the link on puzz.link to see its rule, or to get a link in the current form")
+            fault(
+                flag,
+                format!(
+                    "the flag {} asks for a kind of {} that can't be read",
+                    quoted(flag),
+                    genre.name
+                ),
+            )
+            .hint(
+                "open the link on puzz.link to see its rule, or to get a link in the current form",
+            )
         })?;
         draft.rules.extend(rule);
     }
@@ -67,7 +87,9 @@ pub fn read(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Draft, Diagnos
 /// What follows the `?`, without the settings before it or the trackers after it.
 fn query(link: &str) -> Option<&str> {
     let (_, query) = link.split('#').next()?.split_once('?')?;
-    query.split('&').find(|part| part.contains('/') && !part.split('/').next().is_some_and(|id| id.contains('=')))
+    query.split('&').find(|part| {
+        part.contains('/') && !part.split('/').next().is_some_and(|id| id.contains('='))
+    })
 }
 
 fn find_genre(typed: &str, text: &str) -> Result<&'static Genre, Diagnostic> {
@@ -89,7 +111,8 @@ fn find_genre(typed: &str, text: &str) -> Result<&'static Genre, Diagnostic> {
 fn unknown_link(link: &str, text: &str) -> Diagnostic {
     let at = span_of(link, text);
     if link.contains("penpa") {
-        return Diagnostic::at(at, "a Penpa link holds a drawing, not rules").hint("write the puzzle as a .puz file; `puz new GENRE` starts one");
+        return Diagnostic::at(at, "a Penpa link holds a drawing, not rules")
+            .hint("write the puzzle as a .puz file; `puz new GENRE` starts one");
     }
     Diagnostic::at(at, "this link holds no puzzle, and puz never uses the network")
         .hint("open it in a browser, and copy the long puzz.link, f-puzzles or SudokuPad link that it leads to")

@@ -10,12 +10,19 @@ use crate::source::Diagnostic;
 
 type Outcome = Result<(), Diagnostic>;
 
-pub fn read(genre: &Genre, body: &mut Body, draft: &mut Draft, warnings: &mut Vec<Diagnostic>) -> Outcome {
+pub fn read(
+    genre: &Genre,
+    body: &mut Body,
+    draft: &mut Draft,
+    warnings: &mut Vec<Diagnostic>,
+) -> Outcome {
     let cells = draft.height * draft.width;
     for &part in genre.parts {
         match part {
             Part::Clues(sites, code, renames) => clues(body, draft, sites, code, renames)?,
-            Part::Walls => warnings.extend(walls(body, draft)?.map(|wall| wall.hint("it is left out"))),
+            Part::Walls => {
+                warnings.extend(walls(body, draft)?.map(|wall| wall.hint("it is left out")))
+            }
             Part::CountedWalls => {
                 let hint = "the library's rules count only walls between regions";
                 walls(body, draft)?.map_or(Ok(()), |wall| Err(wall.hint(hint)))?
@@ -24,7 +31,10 @@ pub fn read(genre: &Genre, body: &mut Body, draft: &mut Draft, warnings: &mut Ve
             Part::Holes => draft.holes = bits(body, cells)?,
             Part::Without(code, what) => {
                 if code.read(body, cells)?.iter().any(|token| token != ".") {
-                    return Err(body.fault(&format!("this link has {what}, which `use {}` lacks", genre.name)));
+                    return Err(body.fault(&format!(
+                        "this link has {what}, which `use {}` lacks",
+                        genre.name
+                    )));
                 }
             }
             Part::Parameter(name) => draft.set(name, body.decimal()?.to_string()),
@@ -48,10 +58,18 @@ fn bits(body: &mut Body, count: usize) -> Result<Vec<bool>, Diagnostic> {
     Ok(BITS.read(body, count)?.iter().map(|token| token != ".").collect())
 }
 
-fn clues(body: &mut Body, draft: &mut Draft, sites: &[ClueSite], code: Code, renames: Renames) -> Outcome {
+fn clues(
+    body: &mut Body,
+    draft: &mut Draft,
+    sites: &[ClueSite],
+    code: Code,
+    renames: Renames,
+) -> Outcome {
     let sizes: Vec<_> = sites.iter().map(|&site| draft.picture_size(site)).collect();
     let tokens = code.read(body, sizes.iter().map(|(rows, columns)| rows * columns).sum())?;
-    let renamed = |token: String| renames.iter().find(|(from, _)| *from == token).map_or(token, |(_, to)| to.to_string());
+    let renamed = |token: String| {
+        renames.iter().find(|(from, _)| *from == token).map_or(token, |(_, to)| to.to_string())
+    };
     let mut tokens: Vec<_> = tokens.into_iter().map(renamed).collect();
     if tokens.iter().any(|token| token == HOLE) {
         draft.holes = tokens.iter().map(|token| token == HOLE).collect();
@@ -68,11 +86,14 @@ fn walls(body: &mut Body, draft: &mut Draft) -> Result<Option<Diagnostic>, Diagn
     let (height, width) = (draft.height, draft.width);
     let beside = bits(body, height * (width - 1))?;
     let below = bits(body, (height - 1) * width)?;
-    let is_wall = |a: usize, b: usize| if b == a + width { below[a] } else { beside[a - a / width] };
+    let is_wall =
+        |a: usize, b: usize| if b == a + width { below[a] } else { beside[a - a / width] };
     let regions = flood(draft, |a, b| !is_wall(a, b));
     let idle = neighbours(height, width).find(|&(a, b)| is_wall(a, b) && regions[a] == regions[b]);
     draft.regions = Some(regions);
-    Ok(idle.map(|(a, _)| body.fault(&format!("a wall at r{}c{} lies inside a region", a / width + 1, a % width + 1))))
+    Ok(idle.map(|(a, _)| {
+        body.fault(&format!("a wall at r{}c{} lies inside a region", a / width + 1, a % width + 1))
+    }))
 }
 
 /// Each pair of cells side by side, then each pair one above the other, in the order of a link's walls.
@@ -97,7 +118,10 @@ pub fn flood(draft: &Draft, is_open: impl Fn(usize, usize) -> bool) -> Vec<Optio
             let right = Some(at + 1).filter(|next| next % width > 0);
             let below = Some(at + width).filter(|&next| next < cells);
             for next in [left, right, at.checked_sub(width), below].into_iter().flatten() {
-                if regions[next].is_none() && !draft.is_hole(next) && is_open(at.min(next), at.max(next)) {
+                if regions[next].is_none()
+                    && !draft.is_hole(next)
+                    && is_open(at.min(next), at.max(next))
+                {
                     regions[next] = Some(count);
                     pending.push(next);
                 }
@@ -110,26 +134,45 @@ pub fn flood(draft: &Draft, is_open: impl Fn(usize, usize) -> bool) -> Vec<Optio
 
 fn region_numbers(body: &mut Body, draft: &mut Draft) -> Outcome {
     let regions = draft.regions.as_deref().unwrap_or_default();
-    let mut numbers = NUMBERS.read(body, regions.iter().flatten().max().map_or(0, |last| last + 1))?;
+    let mut numbers =
+        NUMBERS.read(body, regions.iter().flatten().max().map_or(0, |last| last + 1))?;
     // A region's first cell takes its number, and leaves a blank for the others.
-    let token = |region: &Option<usize>| region.map_or(".".into(), |region| std::mem::replace(&mut numbers[region], ".".into()));
+    let token = |region: &Option<usize>| {
+        region.map_or(".".into(), |region| std::mem::replace(&mut numbers[region], ".".into()))
+    };
     let tokens = regions.iter().map(token).map(|token| token.replace('?', ".")).collect();
     draft.add_clues(ClueSite::Cells, Picture::new(draft.width, tokens));
     Ok(())
 }
 
 /// Reads so many numbers for each column and for each row, nearest the grid first.
-fn side_lists(body: &mut Body, draft: &mut Draft, lengths: [usize; 2], token: fn(&[String]) -> String) -> Outcome {
+fn side_lists(
+    body: &mut Body,
+    draft: &mut Draft,
+    lengths: [usize; 2],
+    token: fn(&[String]) -> String,
+) -> Outcome {
     let numbers = NUMBERS.read(body, draft.width * lengths[0] + draft.height * lengths[1])?;
     let (top, left) = numbers.split_at(draft.width * lengths[0]);
-    draft.add_clues(ClueSite::Top, Picture::new(draft.width, top.chunks(lengths[0]).map(token).collect()));
-    draft.add_clues(ClueSite::Left, Picture::new(draft.height, left.chunks(lengths[1]).map(token).collect()));
+    draft.add_clues(
+        ClueSite::Top,
+        Picture::new(draft.width, top.chunks(lengths[0]).map(token).collect()),
+    );
+    draft.add_clues(
+        ClueSite::Left,
+        Picture::new(draft.height, left.chunks(lengths[1]).map(token).collect()),
+    );
     Ok(())
 }
 
 fn runs(body: &mut Body, draft: &mut Draft) -> Outcome {
     side_lists(body, draft, [draft.height.div_ceil(2), draft.width.div_ceil(2)], |numbers| {
-        let runs: Vec<_> = numbers.iter().rev().map(String::as_str).filter(|run| !matches!(*run, "." | "0")).collect();
+        let runs: Vec<_> = numbers
+            .iter()
+            .rev()
+            .map(String::as_str)
+            .filter(|run| !matches!(*run, "." | "0"))
+            .collect();
         if runs.is_empty() { "0".into() } else { runs.join(",") }
     })
 }
@@ -144,7 +187,13 @@ fn poles(body: &mut Body, draft: &mut Draft) -> Outcome {
 fn kakuro(body: &mut Body, draft: &mut Draft) -> Outcome {
     let (height, width) = (draft.height, draft.width);
     let inner = KAKURO.read(body, height * width)?;
-    let mut total = |first: usize| if inner[first] == "." { Ok(TOTALS.read(body, 1)?.concat()) } else { Ok::<_, Diagnostic>(String::new()) };
+    let mut total = |first: usize| {
+        if inner[first] == "." {
+            Ok(TOTALS.read(body, 1)?.concat())
+        } else {
+            Ok::<_, Diagnostic>(String::new())
+        }
+    };
     let mut tokens = vec!["#".to_string()];
     for column in 0..width {
         tokens.push(kakuro_token(&total(column)?, ""));
@@ -160,12 +209,16 @@ fn kakuro(body: &mut Body, draft: &mut Draft) -> Outcome {
 
 /// The ships' lengths, longest first.
 fn fleet(body: &mut Body) -> Result<Vec<usize>, Diagnostic> {
-    let not_straight = |body: &Body| body.fault("this fleet has a ship that is not straight, which `use battleships` lacks");
+    let not_straight = |body: &Body| {
+        body.fault("this fleet has a ship that is not straight, which `use battleships` lacks")
+    };
     body.expect('/')?;
     if body.eat('/') {
         let letter = body.next()?;
         let standard = FLEETS.iter().find(|(known, _)| *known == letter);
-        return standard.map(|&(_, longest)| standard_fleet(longest)).ok_or_else(|| not_straight(body));
+        return standard
+            .map(|&(_, longest)| standard_fleet(longest))
+            .ok_or_else(|| not_straight(body));
     }
     let mut lengths = Vec::new();
     for _ in 0..body.decimal()? {
@@ -188,7 +241,8 @@ fn dots(body: &mut Body, draft: &mut Draft) -> Outcome {
         let code = body.digits(1, 36)?;
         if code < 16 {
             let around = |half: usize| half / 2 + 1..=half.div_ceil(2) + 1;
-            let cells = around(at / columns).flat_map(|row| around(at % columns).map(move |column| (row, column)));
+            let cells = around(at / columns)
+                .flat_map(|row| around(at % columns).map(move |column| (row, column)));
             draft.marks.push(Mark::new("center", [], vec![cells.collect()]));
         }
         at += if code < 16 { code / 2 + 1 } else { code - 15 };

@@ -19,13 +19,24 @@ pub const KAKURO: Code = runs(Some('k'), read_kakuro, write_kakuro);
 pub const TOTALS: Code = runs(None, read_total, write_total);
 pub const TAPA: Code = runs(Some('g'), read_tapa, write_tapa);
 
-const fn runs(one_blank: Option<char>, read: fn(&mut Body) -> Read, write: fn(&str) -> Option<String>) -> Code {
+const fn runs(
+    one_blank: Option<char>,
+    read: fn(&mut Body) -> Read,
+    write: fn(&str) -> Option<String>,
+) -> Code {
     Code::Runs { one_blank, read, write }
 }
 
 /// A sign, the hexadecimal digits after it, and what is added to them.
-const LARGE_NUMBERS: [(char, usize, usize); 7] =
-    [('-', 2, 0), ('+', 3, 0), ('=', 3, 4096), ('@', 3, 8192), ('%', 3, 8192), ('*', 4, 12240), ('$', 5, 77776)];
+const LARGE_NUMBERS: [(char, usize, usize); 7] = [
+    ('-', 2, 0),
+    ('+', 3, 0),
+    ('=', 3, 4096),
+    ('@', 3, 8192),
+    ('%', 3, 8192),
+    ('*', 4, 12240),
+    ('$', 5, 77776),
+];
 
 /// `None` is a question mark.
 fn number(body: &mut Body) -> Result<Option<usize>, Diagnostic> {
@@ -41,7 +52,9 @@ fn spell(number: usize) -> Option<String> {
     if number < 16 {
         return Some(digit(number).into());
     }
-    let fits = |&&(_, digits, added): &&(char, usize, usize)| (added..added + (1 << (4 * digits))).contains(&number);
+    let fits = |&&(_, digits, added): &&(char, usize, usize)| {
+        (added..added + (1 << (4 * digits))).contains(&number)
+    };
     let &(sign, digits, added) = LARGE_NUMBERS.iter().find(fits)?;
     Some(format!("{sign}{:0digits$x}", number - added))
 }
@@ -96,7 +109,9 @@ fn read_wide(body: &mut Body, radix: u32) -> Read {
 fn write_wide(token: &str, radix: usize) -> Option<String> {
     match token.parse::<usize>() {
         Ok(number) if number < radix => Some(digit(number).into()),
-        Ok(number) if number < radix * radix => Some(format!("-{}{}", digit(number / radix), digit(number % radix))),
+        Ok(number) if number < radix * radix => {
+            Some(format!("-{}{}", digit(number / radix), digit(number % radix)))
+        }
         _ => (token == "." && radix == 36).then(|| ".".into()),
     }
 }
@@ -186,7 +201,11 @@ pub fn kakuro_totals(token: &str) -> (&str, &str) {
 }
 
 fn read_kakuro(body: &mut Body) -> Read {
-    if body.eat('.') { Ok("#".into()) } else { Ok(kakuro_token(&read_total(body)?, &read_total(body)?)) }
+    if body.eat('.') {
+        Ok("#".into())
+    } else {
+        Ok(kakuro_token(&read_total(body)?, &read_total(body)?))
+    }
 }
 
 fn write_kakuro(token: &str) -> Option<String> {
@@ -206,10 +225,16 @@ fn read_tapa(body: &mut Body) -> Read {
         return read_character(body);
     }
     let code = body.digits(2, 36)?;
-    let fits = |&(runs, (first, base)): &(u32, (usize, usize))| (first..first + base.pow(runs)).contains(&code);
-    let (runs, (first, base)) = (2..).zip(TAPA_CODES).find(fits).ok_or_else(|| body.unexpected())?;
+    let fits = |&(runs, (first, base)): &(u32, (usize, usize))| {
+        (first..first + base.pow(runs)).contains(&code)
+    };
+    let (runs, (first, base)) =
+        (2..).zip(TAPA_CODES).find(fits).ok_or_else(|| body.unexpected())?;
     let lengths = (0..runs).rev().map(|place| (code - first) / base.pow(place) % base);
-    Ok(lengths.map(|length| shown(Some(length).filter(|&length| length > 0))).collect::<Vec<_>>().join(","))
+    Ok(lengths
+        .map(|length| shown(Some(length).filter(|&length| length > 0)))
+        .collect::<Vec<_>>()
+        .join(","))
 }
 
 fn write_tapa(token: &str) -> Option<String> {
@@ -218,7 +243,13 @@ fn write_tapa(token: &str) -> Option<String> {
         return write_character(token).filter(|_| token != "9");
     }
     let &(first, base) = TAPA_CODES.get(runs.len() - 2)?;
-    let length = |run: &str| if run == "?" { Some(0) } else { run.parse().ok().filter(|length| (1..base).contains(length)) };
+    let length = |run: &str| {
+        if run == "?" {
+            Some(0)
+        } else {
+            run.parse().ok().filter(|length| (1..base).contains(length))
+        }
+    };
     let code = first + runs.iter().try_fold(0, |code, run| Some(code * base + length(run)?))?;
     Some(format!("{}{}", digit(code / 36), digit(code % 36)))
 }

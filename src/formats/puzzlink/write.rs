@@ -15,7 +15,8 @@ const TARGET: Target = Target::Puzzlink;
 type Written = Result<String, Diagnostic>;
 
 pub fn write(mut draft: Draft) -> Written {
-    let genre = draft.uses.iter().find_map(|used| GENRES.iter().find(|genre| genre.name == used.name));
+    let genre =
+        draft.uses.iter().find_map(|used| GENRES.iter().find(|genre| genre.name == used.name));
     let Some(genre) = genre else {
         draft.refuse_the_rest(TARGET)?;
         return Err(refusal("a puzzle of no genre"));
@@ -51,7 +52,13 @@ pub fn write(mut draft: Draft) -> Written {
         }
     }
     draft.refuse_the_rest(TARGET)?;
-    Ok(format!("https://puzz.link/p?{}/{}/{}/{}", genre.ids[0], draft.width, draft.height, &body[..needed]))
+    Ok(format!(
+        "https://puzz.link/p?{}/{}/{}/{}",
+        genre.ids[0],
+        draft.width,
+        draft.height,
+        &body[..needed]
+    ))
 }
 
 fn refusal(what: &str) -> Diagnostic {
@@ -59,7 +66,11 @@ fn refusal(what: &str) -> Diagnostic {
 }
 
 fn refuse_clue(token: &str) -> Diagnostic {
-    refusal(&if token == "." { "a line without a clue".into() } else { format!("the clue {}", quoted(token)) })
+    refusal(&if token == "." {
+        "a line without a clue".into()
+    } else {
+        format!("the clue {}", quoted(token))
+    })
 }
 
 fn spelt(code: Code, tokens: &[String]) -> Written {
@@ -75,7 +86,11 @@ fn clues(draft: &mut Draft, sites: &[ClueSite], code: Code, renames: Renames) ->
     let mut tokens: Vec<_> = sites.iter().flat_map(|&site| draft.take_clues(site).tokens).collect();
     if renames.iter().any(|(_, to)| *to == HOLE) {
         let holes = std::mem::take(&mut draft.holes);
-        tokens.iter_mut().zip(holes).filter(|(_, hole)| *hole).for_each(|(token, _)| *token = HOLE.into());
+        tokens
+            .iter_mut()
+            .zip(holes)
+            .filter(|(_, hole)| *hole)
+            .for_each(|(token, _)| *token = HOLE.into());
     }
     for token in tokens.iter_mut().filter(|token| *token != ".") {
         if let Some((from, _)) = renames.iter().find(|(_, to)| to == token) {
@@ -98,7 +113,8 @@ fn walls(draft: &mut Draft) -> Written {
 }
 
 fn region_numbers(draft: &mut Draft, regions: &[Option<usize>]) -> Written {
-    let mut numbers = vec![".".to_string(); regions.iter().flatten().max().map_or(0, |last| last + 1)];
+    let mut numbers =
+        vec![".".to_string(); regions.iter().flatten().max().map_or(0, |last| last + 1)];
     let tokens = draft.take_clues(ClueSite::Cells).tokens.into_iter().zip(regions);
     for (token, region) in tokens.filter(|(token, _)| token != ".") {
         let number = region.map(|region| &mut numbers[region]).filter(|number| *number == ".");
@@ -108,7 +124,11 @@ fn region_numbers(draft: &mut Draft, regions: &[Option<usize>]) -> Written {
 }
 
 /// Writes so many numbers for each column and for each row, nearest the grid first.
-fn side_lists(draft: &mut Draft, lengths: [usize; 2], numbers: fn(&str) -> Option<String>) -> Written {
+fn side_lists(
+    draft: &mut Draft,
+    lengths: [usize; 2],
+    numbers: fn(&str) -> Option<String>,
+) -> Written {
     let mut all = Vec::new();
     for (site, length) in [ClueSite::Top, ClueSite::Left].into_iter().zip(lengths) {
         for token in draft.take_clues(site).tokens {
@@ -132,14 +152,19 @@ fn runs(draft: &mut Draft) -> Written {
 fn poles(draft: &mut Draft) -> Written {
     side_lists(draft, [2, 2], |token| {
         let (plus, minus) = token.split_once(',').or((token == ".").then_some(("", "")))?;
-        let count = |count: &str| if matches!(count, "" | "?") { ".".into() } else { count.to_string() };
+        let count =
+            |count: &str| if matches!(count, "" | "?") { ".".into() } else { count.to_string() };
         Some(format!("{},{}", count(plus), count(minus)))
     })
 }
 
 fn kakuro(draft: &mut Draft) -> Written {
     let mut tokens = draft.take_clues(ClueSite::Cells).tokens;
-    tokens.iter_mut().zip(std::mem::take(&mut draft.holes)).filter(|(_, hole)| *hole).for_each(|(token, _)| *token = "#".into());
+    tokens
+        .iter_mut()
+        .zip(std::mem::take(&mut draft.holes))
+        .filter(|(_, hole)| *hole)
+        .for_each(|(token, _)| *token = "#".into());
     let mut rows: Vec<Vec<String>> = tokens.chunks(draft.width).map(<[String]>::to_vec).collect();
     // A link has a black first row and column, whether the board has or not.
     let is_black = |token: &String| token == "#" || token.contains('\\');
@@ -151,21 +176,31 @@ fn kakuro(draft: &mut Draft) -> Written {
     }
     (draft.height, draft.width) = (rows.len() - 1, rows[0].len() - 1);
     let inner: Vec<_> = rows[1..].iter().flat_map(|row| &row[1..]).cloned().collect();
-    let down = rows[0].iter().zip(&rows[1]).skip(1).map(|(head, first)| (kakuro_totals(head).0, first));
+    let down =
+        rows[0].iter().zip(&rows[1]).skip(1).map(|(head, first)| (kakuro_totals(head).0, first));
     let across = rows[1..].iter().map(|row| (kakuro_totals(&row[0]).1, &row[1]));
-    let totals: Vec<_> = down.chain(across).filter(|(_, first)| *first == ".").map(|(total, _)| total.into()).collect();
+    let totals: Vec<_> = down
+        .chain(across)
+        .filter(|(_, first)| *first == ".")
+        .map(|(total, _)| total.into())
+        .collect();
     Ok(spelt(KAKURO, &inner)? + &spelt(TOTALS, &totals)?)
 }
 
 fn fleet(mut lengths: Vec<usize>) -> Written {
     lengths.sort_unstable_by(|a, b| b.cmp(a));
-    if let Some((letter, _)) = FLEETS.iter().find(|&&(_, longest)| standard_fleet(longest) == lengths) {
+    if let Some((letter, _)) =
+        FLEETS.iter().find(|&&(_, longest)| standard_fleet(longest) == lengths)
+    {
         return Ok(format!("//{letter}"));
     }
     if let Some(length) = lengths.iter().find(|length| !(1..36).contains(*length)) {
         return Err(refusal(&format!("a ship of length {length}")));
     }
-    let ships = lengths.iter().rev().map(|&length| format!("/{}1{}", digit(length), bits(vec![true; length])));
+    let ships = lengths
+        .iter()
+        .rev()
+        .map(|&length| format!("/{}1{}", digit(length), bits(vec![true; length])));
     Ok(format!("/{}{}", lengths.len(), ships.collect::<String>()))
 }
 
@@ -180,7 +215,9 @@ fn dots(draft: &mut Draft) -> Written {
             (most - least < 2).then(|| least + most - 2)
         };
         let at = middle(|cell| cell.0).zip(middle(|cell| cell.1)).map(|(y, x)| y * columns + x);
-        let at = at.filter(|&at| !dotted[at]).ok_or_else(|| TARGET.refusal("this `center`", mark.span))?;
+        let at = at
+            .filter(|&at| !dotted[at])
+            .ok_or_else(|| TARGET.refusal("this `center`", mark.span))?;
         dotted[at] = true;
     }
     let (mut text, mut at) = (String::new(), 0);

@@ -59,7 +59,8 @@ impl Line {
 
     /// If this is a CSV header, which of its fields holds the puzzle.
     pub fn puzzle_column(&self) -> Option<usize> {
-        const NAMES: [&str; 7] = ["puzzle", "puzzles", "quiz", "quizzes", "question", "grid", "board"];
+        const NAMES: [&str; 7] =
+            ["puzzle", "puzzles", "quiz", "quizzes", "question", "grid", "board"];
         let names = self.text.split([',', ';', '\t']).map(|name| name.trim().trim_matches('"'));
         let is_puzzle = |name: &str| NAMES.iter().any(|known| name.eq_ignore_ascii_case(known));
         names.clone().nth(1).and_then(|_| names.clone().position(is_puzzle))
@@ -105,11 +106,14 @@ impl Line {
     fn puzzle_field(&self, column: Option<usize>) -> Option<Range<usize>> {
         let text = &self.text;
         if let Some(field) = column.and_then(|column| delimited(text, 0..text.len()).nth(column)) {
-            return Some(field).filter(|field| field.len() >= 16).filter(|_| text.contains(is_delimiter));
+            return Some(field)
+                .filter(|field| field.len() >= 16)
+                .filter(|_| text.contains(is_delimiter));
         }
         let fields = words(text, 0..text.len(), |c| is_space(c) || is_delimiter(c) || c == '"');
         let plain = |field: &Range<usize>| text[field.clone()].chars().all(is_plain_cell);
-        let has_blank = |field: &Range<usize>| text[field.clone()].contains(['.', '0', '-', '_', '*']);
+        let has_blank =
+            |field: &Range<usize>| text[field.clone()].contains(['.', '0', '-', '_', '*']);
         let long = fields.clone().find(|field| field.len() >= LONG_FIELD);
         let puzzle = long.or_else(|| {
             let mut short = fields.clone().filter(|field| field.len() >= 16);
@@ -137,7 +141,9 @@ impl Line {
         }
         for group in groups {
             let characters = text[group.clone()].char_indices();
-            self.cells.extend(characters.map(|(at, c)| group.start + at..group.start + at + c.len_utf8()));
+            self.cells.extend(
+                characters.map(|(at, c)| group.start + at..group.start + at + c.len_utf8()),
+            );
         }
     }
 
@@ -146,10 +152,12 @@ impl Line {
         let characters = || self.tokens().filter(|token| !is_blank(token)).flat_map(str::chars);
         let letters = || characters().filter(|c| c.is_alphabetic());
         let count = letters().count();
-        let one_case = letters().all(|c| c.is_ascii_uppercase()) || letters().all(|c| c.is_ascii_lowercase());
+        let one_case =
+            letters().all(|c| c.is_ascii_uppercase()) || letters().all(|c| c.is_ascii_lowercase());
         if cells >= 10 && (one_case || cells >= 100) {
             let size = size_of(cells).filter(|_| cells > LARGEST_SIZE).unwrap_or(cells);
-            let in_range = |c: char| c.to_digit(36).is_some_and(|value| (value as usize) < 10 + size);
+            let in_range =
+                |c: char| c.to_digit(36).is_some_and(|value| (value as usize) < 10 + size);
             let blanks = self.tokens().filter(|token| is_blank(token) || *token == "0").count();
             if blanks * 8 >= cells || box_height(size).is_some() && letters().all(in_range) {
                 return false;
@@ -161,7 +169,10 @@ impl Line {
 
 /// Whether a token is a blank in every alphabet that lacks an X. `0` may be a value.
 pub fn is_blank(token: &str) -> bool {
-    matches!(token, "" | "." | "*" | "-" | "_" | "x" | "X" | "×" | "·" | "–" | "-1" | "null" | "None")
+    matches!(
+        token,
+        "" | "." | "*" | "-" | "_" | "x" | "X" | "×" | "·" | "–" | "-1" | "null" | "None"
+    )
 }
 
 /// Whether a token lists several digits as pencil marks do.
@@ -175,8 +186,10 @@ pub fn is_pencilled(token: &str) -> bool {
 fn is_spaced(text: &str, groups: &[Range<usize>]) -> bool {
     let count = groups.len();
     let size = if count > LARGEST_SIZE { count.isqrt() } else { count };
-    let is_number = |token: &str| token.len() == 2 && token.bytes().all(|byte| byte.is_ascii_digit());
-    let fits_pencil = |token: &str| is_pencilled(token) && (size > 4 || token.bytes().all(|byte| byte <= b'4'));
+    let is_number =
+        |token: &str| token.len() == 2 && token.bytes().all(|byte| byte.is_ascii_digit());
+    let fits_pencil =
+        |token: &str| is_pencilled(token) && (size > 4 || token.bytes().all(|byte| byte <= b'4'));
     groups.iter().map(|group| &text[group.clone()]).all(|token| {
         token.chars().count() == 1
             || is_blank(token)
@@ -199,7 +212,9 @@ fn drop_margins(fields: &mut Vec<Range<usize>>) {
 
 /// What stands between the outer brackets of a pasted array, or else the whole line.
 fn array_body(text: &str) -> Range<usize> {
-    let start = text.find(['[', '{']).filter(|&at| text[..at].trim().is_empty() || text[..at].contains('='));
+    let start = text
+        .find(['[', '{'])
+        .filter(|&at| text[..at].trim().is_empty() || text[..at].contains('='));
     let start = start.unwrap_or(0);
     start..text[start..].rfind([']', '}']).map_or(text.len(), |end| start + end)
 }
@@ -232,7 +247,8 @@ fn words(
 
 fn is_ruling(text: &str) -> bool {
     let is_horizontal = |c: char| matches!(c, '+' | '=' | ':' | '\'' | '~' | '—' | '─' | '━' | '═');
-    let is_frame = |c: char| is_horizontal(c) || is_separator(c) || matches!(c, '-' | '*' | '_' | '.');
+    let is_frame =
+        |c: char| is_horizontal(c) || is_separator(c) || matches!(c, '-' | '*' | '_' | '.');
     let blanks = || ['-', '*', '_', '.'].into_iter().filter(|&c| text.contains(c)).count();
     let is_quoted = text.contains(is_delimiter);
     text.chars().all(is_frame) && !is_quoted && (text.contains(is_horizontal) || blanks() > 1)

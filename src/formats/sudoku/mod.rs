@@ -78,7 +78,11 @@ pub(super) fn read_one(text: &str) -> Result<Grid, Diagnostic> {
     let mut next = || match reader.read().expect("a slice can be read") {
         Some(Err(BadLine { line, mut diagnostic, .. })) => {
             let start = line_span(line).start;
-            diagnostic.span = diagnostic.span.map(|at| Span { start: start + at.start, end: start + at.end, ..at });
+            diagnostic.span = diagnostic.span.map(|at| Span {
+                start: start + at.start,
+                end: start + at.end,
+                ..at
+            });
             Err(diagnostic)
         }
         found => Ok(found.and_then(Result::ok).cloned()),

@@ -113,10 +113,13 @@ impl<R: BufRead> Reader<R> {
         if line.ruling_character().is_some() || line.tokens().all(str::is_empty) && length > 0 {
             let is_spreadsheet = line.ruling_character().is_none();
             let is_beside_rows = self.peek(1)?.is_some_and(|next| next.kind == Kind::Row);
-            let is_list = self.in_list || self.peek(1)?.is_some_and(|next| next.kind == Kind::Whole);
+            let is_list =
+                self.in_list || self.peek(1)?.is_some_and(|next| next.kind == Kind::Whole);
             return Ok(match kind {
                 Kind::Whole => is_beside_rows || size_of(length).is_none(),
-                _ if is_beside_rows && !is_list => !is_spreadsheet && !self.is_blank_row(0, length)?,
+                _ if is_beside_rows && !is_list => {
+                    !is_spreadsheet && !self.is_blank_row(0, length)?
+                }
                 _ => !(length == 16 && is_list && !is_spreadsheet),
             });
         }
@@ -130,7 +133,8 @@ impl<R: BufRead> Reader<R> {
         }
         // A count or a date can pass for a row, but not for a row of the grid below it.
         let is_count = !self.has_yielded && length < 8 && !line.spaced && !line.text.contains('.');
-        let Some(size) = self.peek(1)?.map(|next| next.cells.len()).filter(|&size| size != length) else {
+        let Some(size) = self.peek(1)?.map(|next| next.cells.len()).filter(|&size| size != length)
+        else {
             return Ok(false);
         };
         let is_whole = self.ahead[1].kind == Kind::Whole;
@@ -160,10 +164,13 @@ impl<R: BufRead> Reader<R> {
         let cells = line.cells.len();
         Ok(match size_of(cells) {
             _ if kind == Kind::TooLong => {
-                let message = format!("this line is longer than the limit of {} MB", LIST_LINE_BYTES >> 20);
+                let message =
+                    format!("this line is longer than the limit of {} MB", LIST_LINE_BYTES >> 20);
                 Err(line.fault(message, "put each puzzle on a line of its own"))
             }
-            _ if kind == Kind::Words => Err(line.fault("this line is not a sudoku".into(), "start a comment with `#`")),
+            _ if kind == Kind::Words => {
+                Err(line.fault("this line is not a sudoku".into(), "start a comment with `#`"))
+            }
             Some(size) => symbols::fill(&mut self.grid, size, &[line]),
             None => Err(line.fault(format!("this line has {}", counted(cells, "cell")), FORMS)),
         })
@@ -174,7 +181,8 @@ impl<R: BufRead> Reader<R> {
         let length = self.ahead[0].cells.len();
         let Some(size) = size_of(length) else { return Ok(false) };
         let rows = self.count_rows(0, length)?;
-        let is_small = |token: &str| is_blank(token) || token.parse().is_ok_and(|value: usize| value <= size);
+        let is_small =
+            |token: &str| is_blank(token) || token.parse().is_ok_and(|value: usize| value <= size);
         let with_large = self.ahead.range(..rows).filter(|line| !line.tokens().all(is_small));
         Ok(with_large.count() < 2)
     }
@@ -185,13 +193,20 @@ impl<R: BufRead> Reader<R> {
         let rows = self.ahead.range(..rows).filter(|line| line.ruling_character().is_none());
         let lengths: Vec<_> = rows.map(|line| line.cells.len()).collect();
         let votes = |length: &&usize| lengths.iter().filter(|other| other == length).count();
-        Ok(lengths.iter().rev().max_by_key(votes).map_or(self.ahead[0].cells.len(), |&length| length))
+        Ok(lengths
+            .iter()
+            .rev()
+            .max_by_key(votes)
+            .map_or(self.ahead[0].cells.len(), |&length| length))
     }
 
     fn read_rows(&mut self, size: usize) -> io::Result<Result<(), BadLine>> {
         let mut at = 0;
         while at < 2 * size && self.peek(at)?.is_some() {
-            if at > 0 && self.ahead[at].ruling_character().is_some() && !self.is_blank_row(at, size)? {
+            if at > 0
+                && self.ahead[at].ruling_character().is_some()
+                && !self.is_blank_row(at, size)?
+            {
                 self.ahead.remove(at);
             } else if self.continues_grid(at, size) {
                 at += 1;
@@ -230,7 +245,8 @@ impl<R: BufRead> Reader<R> {
         let rows = self.count_rows(0, size)?;
         let line = &self.ahead[at];
         let uses_it = |other: &Line| {
-            other.ruling_character().is_none() && other.tokens().any(|token| Some(token) == line.ruling_character())
+            other.ruling_character().is_none()
+                && other.tokens().any(|token| Some(token) == line.ruling_character())
         };
         Ok(line.cells.len() == size && self.ahead.range(..rows).any(uses_it))
     }
@@ -280,7 +296,11 @@ impl<R: BufRead> Reader<R> {
             let start = String::from_utf8_lossy(&bytes[..80]).into_owned();
             return Ok(Some(Line::unread(self.lines_read, start, Kind::TooLong)));
         }
-        Ok(Some(Line::new(self.lines_read, String::from_utf8_lossy(&bytes).into_owned(), self.column)))
+        Ok(Some(Line::new(
+            self.lines_read,
+            String::from_utf8_lossy(&bytes).into_owned(),
+            self.column,
+        )))
     }
 }
 

@@ -4,7 +4,8 @@ use super::line::{Line, is_blank, is_pencilled};
 use super::{BadLine, Grid};
 use crate::formats::quoted;
 
-const FROM_ZERO: [&str; 2] = ["0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789abcdefghijklmnopqrstuvwxyz"];
+const FROM_ZERO: [&str; 2] =
+    ["0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789abcdefghijklmnopqrstuvwxyz"];
 /// Each of 81 cells as nine places, one for each digit that it may hold.
 const PENCIL_LINE_SIZE: usize = 27;
 
@@ -19,19 +20,23 @@ pub fn fill(grid: &mut Grid, size: usize, lines: &[Line]) -> Result<(), BadLine>
         return fill_from_pencil_line(grid, &lines[0]);
     }
     let has_blanks = tokens().any(|token| is_blank(token) || token == "0");
-    let pencilled = size <= 9 && !has_blanks && tokens().filter(|token| is_pencilled(token)).count() > 1;
+    let pencilled =
+        size <= 9 && !has_blanks && tokens().filter(|token| is_pencilled(token)).count() > 1;
     if size > 9 {
         grid.alphabet = alphabet(size, tokens(), grid.spaced);
     }
     for line in lines {
         for (token, at) in line.tokens().zip(&line.cells) {
-            let fault = |alphabet| line.fault_at(at.clone(), unknown(token, size), symbols_hint(size, alphabet));
+            let fault = |alphabet| {
+                line.fault_at(at.clone(), unknown(token, size), symbols_hint(size, alphabet))
+            };
             if pencilled {
                 let digit = |c: char| c.to_digit(size as u32 + 1).filter(|&digit| digit > 0);
                 let allowed = token.chars().try_fold(0, |set, c| Some(set | 1 << (digit(c)? - 1)));
                 push_candidates(grid, allowed.ok_or_else(|| fault(""))?);
             } else {
-                grid.cells.push(value(token, size, grid.alphabet).ok_or_else(|| fault(grid.alphabet))?);
+                grid.cells
+                    .push(value(token, size, grid.alphabet).ok_or_else(|| fault(grid.alphabet))?);
             }
         }
     }
@@ -48,7 +53,8 @@ fn fill_from_pencil_line(grid: &mut Grid, line: &Line) -> Result<(), BadLine> {
                 Some(0) => {}
                 Some(value) if value == digit => allowed |= 1 << (digit - 1),
                 _ => {
-                    let message = format!("{} stands in the place of the pencil mark {digit}", quoted(token));
+                    let message =
+                        format!("{} stands in the place of the pencil mark {digit}", quoted(token));
                     let hint = "729 characters give each cell nine places, as in `1...5..8.`";
                     return Err(line.fault_at(at.clone(), message, hint));
                 }
@@ -56,7 +62,11 @@ fn fill_from_pencil_line(grid: &mut Grid, line: &Line) -> Result<(), BadLine> {
         }
         if allowed == 0 {
             let message = "this cell has no pencil mark".into();
-            return Err(line.fault_at(places[0].start..places[8].end, message, "list the digits that it may hold"));
+            return Err(line.fault_at(
+                places[0].start..places[8].end,
+                message,
+                "list the digits that it may hold",
+            ));
         }
         push_candidates(grid, allowed);
     }
@@ -69,12 +79,18 @@ fn push_candidates(grid: &mut Grid, allowed: u64) {
 }
 
 /// The symbols of a grid larger than 9 x 9, or nothing if its cells are numbers.
-fn alphabet<'a>(size: usize, tokens: impl Iterator<Item = &'a str> + Clone, spaced: bool) -> &'static str {
+fn alphabet<'a>(
+    size: usize,
+    tokens: impl Iterator<Item = &'a str> + Clone,
+    spaced: bool,
+) -> &'static str {
     let filled = tokens.clone().filter(|token| !is_blank(token));
     let letters = filled.clone().flat_map(str::chars).filter(char::is_ascii_alphabetic);
     let digits = filled.clone().filter(|token| token.starts_with(|c| matches!(c, '1'..='9')));
     let (letter_count, digit_count) = (letters.clone().count(), digits.count());
-    if filled.clone().any(|token| token.len() == 2 && token.is_ascii()) || letter_count == 0 && spaced {
+    if filled.clone().any(|token| token.len() == 2 && token.is_ascii())
+        || letter_count == 0 && spaced
+    {
         return "";
     }
     let lower_case = letter_count > 0 && letters.clone().all(|c| c.is_ascii_lowercase());
@@ -103,13 +119,17 @@ fn value(token: &str, size: usize, alphabet: &str) -> Option<u8> {
     match symbol {
         Some(position) => Some(position as u8 + 1),
         None if is_blank(token) || token == "0" => Some(0),
-        None => token.parse().ok().filter(|&value| alphabet.is_empty() && usize::from(value) <= size),
+        None => {
+            token.parse().ok().filter(|&value| alphabet.is_empty() && usize::from(value) <= size)
+        }
     }
 }
 
 /// A few zeros beside other blanks, in a grid that lacks its largest digit, may well be digits.
 fn refuse_counting_from_zero(grid: &Grid, lines: &[Line]) -> Result<(), BadLine> {
-    let cells = || lines.iter().flat_map(|line| line.tokens().zip(&line.cells).map(move |cell| (line, cell)));
+    let cells = || {
+        lines.iter().flat_map(|line| line.tokens().zip(&line.cells).map(move |cell| (line, cell)))
+    };
     let zeros = || cells().filter(|(_, (token, _))| *token == "0");
     let is_doubtful = grid.alphabet.is_empty()
         && !grid.cells.contains(&(grid.size as u8))

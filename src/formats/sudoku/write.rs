@@ -6,8 +6,11 @@ use crate::formats::export::Target;
 use crate::program::ClueSite;
 use crate::source::Diagnostic;
 
-const ALPHABETS: [&str; 3] =
-    ["ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+const ALPHABETS: [&str; 3] = [
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+    "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ",
+];
 
 pub fn write(mut draft: Draft) -> Result<String, Diagnostic> {
     let target = Target::Line;
@@ -19,7 +22,9 @@ pub fn write(mut draft: Draft) -> Result<String, Diagnostic> {
     // Only an alphabet that the reader knows can be told from the line.
     let alphabet = draft.alphabet.take().filter(|alphabet| {
         let alphabet = alphabet.to_ascii_uppercase();
-        size > 9 && alphabet.len() == size && ALPHABETS.iter().any(|known| known.starts_with(&alphabet))
+        size > 9
+            && alphabet.len() == size
+            && ALPHABETS.iter().any(|known| known.starts_with(&alphabet))
     });
     draft.refuse_the_rest(target)?;
     let cells = clues.tokens.iter().map(|token| {

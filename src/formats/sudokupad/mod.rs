@@ -35,7 +35,10 @@ pub fn read(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Draft, Diagnos
     } else if json.get("cells").is_some() {
         drawing::read(&json, &origin, warnings)
     } else {
-        Err(origin.fault("", "this JSON has no `grid`, so it is not a puzzle from f-puzzles or SudokuPad"))
+        Err(origin.fault(
+            "",
+            "this JSON has no `grid`, so it is not a puzzle from f-puzzles or SudokuPad",
+        ))
     }
 }
 
@@ -62,14 +65,16 @@ fn identifier(link: &str) -> &str {
 }
 
 fn unpack(id: &str, origin: &Origin) -> Result<Json, Diagnostic> {
-    let prefix = ["fpuzzles", "fpuz", "scl", "ctc"].into_iter().find_map(|prefix| id.strip_prefix(prefix));
+    let prefix =
+        ["fpuzzles", "fpuz", "scl", "ctc"].into_iter().find_map(|prefix| id.strip_prefix(prefix));
     let payload = prefix.unwrap_or(id);
     let attempt = |payload: &str| {
         let text = link::decompress(payload)?;
         serde_json::from_str(&text).ok().or_else(|| zipped::parse(&text)).ok_or(Damage::Garbled)
     };
     let outcome = attempt(payload).or_else(|damage| {
-        let mut mended = link::with_a_slash_restored(payload).filter(|_| damage != Damage::TooLarge && payload.len() < 20_000);
+        let mut mended = link::with_a_slash_restored(payload)
+            .filter(|_| damage != Damage::TooLarge && payload.len() < 20_000);
         mended.find_map(|payload| attempt(&payload).ok()).ok_or(damage)
     });
     outcome.map_err(|damage| match damage {

@@ -63,7 +63,10 @@ fn string(text: &str, quote: char, json: &mut String) -> Option<usize> {
 fn word(word: &str, is_key: bool) -> String {
     let is_number = word.parse::<serde_json::Number>().is_ok();
     match word {
-        _ if is_key => Json::from(KEYS.iter().find(|(short, _)| *short == word).map_or(word, |(_, key)| key)).to_string(),
+        _ if is_key => {
+            Json::from(KEYS.iter().find(|(short, _)| *short == word).map_or(word, |(_, key)| key))
+                .to_string()
+        }
         "t" => "true".into(),
         "f" => "false".into(),
         "true" | "false" | "null" => word.into(),
