@@ -118,6 +118,9 @@ impl Grounder<'_> {
         span: Span,
     ) -> Grounded<Symbolic> {
         match (field, subject) {
+            (Field::Clue(field), &Symbolic::Known(Value::Place(place))) if self.open.is_some() => {
+                self.open_field(field, place)
+            }
             (Field::Layer(layer), &Symbolic::Known(Value::Place(place))) => {
                 self.layer_at(layer, place, span)
             }
@@ -142,7 +145,14 @@ impl Grounder<'_> {
     fn layer_at(&mut self, layer: LayerId, place: Place, span: Span) -> Grounded<Symbolic> {
         let layout = &self.board.layers[layer.index()];
         match (&self.layers[layer.index()], layout.position(place)) {
-            (LayerValues::Values(values), Some(at)) => Ok(values[at].clone()),
+            (LayerValues::Values(values), Some(at)) => {
+                let (value, lies_here) = (values[at].clone(), self.lies_at(layer, at));
+                match layout.elsewhere.clone().map(Symbolic::Known) {
+                    _ if lies_here == Bit::TRUE => Ok(value),
+                    Some(elsewhere) => self.either(lies_here, &value, &elsewhere),
+                    None => self.need(lies_here).map(|()| value),
+                }
+            }
             (LayerValues::Values(_), None) => {
                 let reason = Reason::NoField(Field::Layer(layer), place);
                 layout
@@ -173,8 +183,9 @@ impl Grounder<'_> {
                     self.board.layers[layer.index()].position(place),
                 ) {
                     (_, None) => Bit::FALSE,
-                    (LayerValues::Values(values), Some(at)) if values[at].is_truth() => {
-                        values[at].bit()
+                    (LayerValues::Values(values), Some(at)) => {
+                        let holds = if values[at].is_truth() { values[at].bit() } else { Bit::TRUE };
+                        self.model.and(holds, self.lies_at(layer, at))
                     }
                     (LayerValues::Placements(placements), Some(at)) => placements.covered[at],
                     (LayerValues::Groups(graph, _), Some(at)) => {
@@ -186,6 +197,9 @@ impl Grounder<'_> {
             (Field::Carried(layer), &Symbolic::Known(Value::Place(place))) => {
                 let cases = self.carried(layer, place);
                 self.model.any(cases.iter().map(|case| case.guard))
+            }
+            (Field::Clue(field), &Symbolic::Known(Value::Place(place))) if self.open.is_some() => {
+                self.open_has(field, place)
             }
             (Field::Clue(field), Symbolic::Known(subject)) => {
                 Bit::constant(eval::has_clue(field, subject, self.board))

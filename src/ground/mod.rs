@@ -15,6 +15,7 @@ mod group;
 mod iteration;
 mod layer;
 mod number;
+mod open;
 mod placement;
 mod sequence;
 mod shape;
@@ -34,6 +35,7 @@ use crate::model::{Bit, Cause, IntegerId, Model, OriginId};
 use crate::program::{Expression, Program, Role, RuleId};
 use crate::puzzle::Puzzle;
 use crate::source::{Diagnostic, Failure, Span};
+pub use open::{OpenClue, OpenModel, ground_with_open_clues};
 use symbolic::Symbolic;
 
 #[derive(Clone, Copy, Debug)]
@@ -84,7 +86,8 @@ struct Grounder<'a> {
     board: &'a Board,
     budget: &'a Budget,
     lemmas: bool,
-    is_open: bool,
+    /// Set while the clues are unknowns too.
+    open: Option<open::Open>,
     /// Whether rules may keep a tiling's hopeless parts from being listed at all.
     prune_placements: bool,
     lists_have_absent_items: bool,
@@ -130,7 +133,7 @@ impl<'a> Grounder<'a> {
             board,
             budget,
             lemmas,
-            is_open: false,
+            open: None,
             prune_placements,
             model: Model::default(),
             layers: Vec::new(),
@@ -154,8 +157,15 @@ impl<'a> Grounder<'a> {
     }
 
     fn run(mut self) -> Result<Model, Failure> {
-        match self.declare_layers().and_then(|()| self.ground_rules()) {
-            Ok(()) | Err(Halt::Never) => Ok(self.model),
+        self.finish_run(Ok(()))
+    }
+
+    fn finish_run(&mut self, so_far: Grounded<()>) -> Result<Model, Failure> {
+        match so_far.and_then(|()| self.declare_layers()).and_then(|()| self.ground_rules()) {
+            Ok(()) => Ok(std::mem::take(&mut self.model)),
+            Err(Halt::Never) => {
+                Err(Diagnostic::at(self.statement, "this has no value on this board").into())
+            }
             Err(Halt::Fatal(failure)) => Err(*failure),
             Err(Halt::Undefined(undefined)) => Err(self.blame(undefined).into()),
         }
@@ -167,7 +177,7 @@ impl<'a> Grounder<'a> {
             let wanted = match rule.role {
                 Role::Rule => true,
                 Role::Lemma => self.lemmas,
-                Role::Requirement | Role::Convention => self.is_open,
+                Role::Requirement | Role::Convention => self.open.is_some(),
             };
             if !wanted {
                 continue;

@@ -61,6 +61,26 @@ pub struct Program {
     pub game: Option<Game>,
 }
 
+impl Program {
+    /// Whether something that `is_wanted` stands in an expression or in a definition that it calls.
+    pub fn mentions(&self, expression: &Expression, is_wanted: &dyn Fn(&ExpressionKind) -> bool) -> bool {
+        let mut visited = vec![false; self.definitions.len()];
+        let mut pending = vec![expression];
+        while let Some(expression) = pending.pop() {
+            if is_wanted(&expression.kind) {
+                return true;
+            }
+            if let ExpressionKind::Call(called, _) = expression.kind
+                && !std::mem::replace(&mut visited[called.index()], true)
+            {
+                pending.push(&self.definitions[called.index()].body);
+            }
+            expression.for_each_child(|child| pending.push(child));
+        }
+        false
+    }
+}
+
 /// A `let` or `param`, once for each list of argument types that it is called with.
 #[derive(Clone, Debug)]
 pub struct Definition {
@@ -120,6 +140,12 @@ pub struct Layer {
     /// The `else` value, for places that the layer doesn't cover.
     pub elsewhere: Option<Expression>,
     pub span: Span,
+}
+
+impl Layer {
+    pub fn uses_pieces(&self) -> bool {
+        matches!(self.content, LayerContent::Tiling { shapes: Shapes::Pieces { .. }, .. })
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,0 +1,78 @@
+//! Why a puzzle has no solution, why it has several, or how its one solution is found.
+
+mod path;
+mod reasoner;
+
+pub use path::{Difficulty, Grade, Path, Step, Technique, path};
+
+use super::generate::telling_clue;
+use super::solve::{self, Status};
+use super::unknown::Question;
+use crate::board::{Clue, Place, Solution, Value};
+use crate::budget::Budget;
+use crate::ground::ground_rules_apart;
+use crate::model::Origin;
+use crate::program::LayerId;
+use crate::puzzle::Puzzle;
+use crate::source::{Diagnostic, Failure};
+use reasoner::Reasoner;
+
+/// That a question has, or doesn't have, one answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fact {
+    pub layer: LayerId,
+    pub question: Question,
+    pub value: Value,
+    pub holds: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Explanation {
+    /// Instances of rules that can't all hold, though they can without any one of them.
+    /// If there are none, the layers' own declarations can't be met.
+    Clash(Vec<Origin>),
+    /// Two solutions, and a clue that the first obeys and the second doesn't.
+    Several { solutions: Vec<Solution>, telling: Option<(Place, Clue)> },
+    Path(Path),
+    /// A solution in which the supposed fact holds.
+    Possible { fact: Fact, solution: Solution },
+    /// Instances of rules that rule the fact out, none of which can be spared.
+    Impossible { fact: Fact, rules: Vec<Origin> },
+}
+
+/// A path has at most `most_steps`.
+pub fn explain(puzzle: &Puzzle, most_steps: usize, budget: &Budget) -> Result<Explanation, Failure> {
+    refuse_game(puzzle)?;
+    let solved = solve::solve(puzzle, &Default::default(), budget)?;
+    Ok(match solved.status {
+        Status::Stopped(stop) => return Err(stop.into()),
+        Status::Unique => Explanation::Path(path(puzzle, Some(most_steps), budget)?),
+        Status::Multiple => {
+            let telling = telling_clue(puzzle, &solved.solutions[0], &solved.solutions[1], budget)?;
+            Explanation::Several { solutions: solved.solutions, telling }
+        }
+        Status::None => {
+            let model = ground_rules_apart(puzzle, budget)?;
+            Explanation::Clash(Reasoner::new(puzzle, &model, budget)?.clash(&[])?.unwrap_or_default())
+        }
+    })
+}
+
+/// Answers a question such as `r3c4=5`, `r1c1-r1c2=yes` or `shaded:r2c2=no`.
+pub fn why_not(puzzle: &Puzzle, supposed: &str, budget: &Budget) -> Result<Explanation, Failure> {
+    refuse_game(puzzle)?;
+    let model = ground_rules_apart(puzzle, budget)?;
+    let mut reasoner = Reasoner::new(puzzle, &model, budget)?;
+    let (fact, bits) = reasoner.supposition(supposed)?;
+    Ok(match reasoner.clash(&bits)? {
+        Some(rules) => Explanation::Impossible { fact, rules },
+        None => Explanation::Possible { fact, solution: super::solve::verified(puzzle, reasoner.solution(), budget)? },
+    })
+}
+
+fn refuse_game(puzzle: &Puzzle) -> Result<(), Diagnostic> {
+    match puzzle.program.game {
+        Some(_) => Err(Diagnostic::new("a game has no steps to explain").hint("`puz candidates` gives the value of each move")),
+        None => Ok(()),
+    }
+}

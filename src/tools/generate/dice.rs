@@ -1,0 +1,29 @@
+/// Random choices that are the same on every platform.
+pub struct Dice(oorandom::Rand32);
+
+impl Dice {
+    pub fn new(seed: u64) -> Dice {
+        Dice(oorandom::Rand32::new(seed))
+    }
+
+    /// From 0 up to, but not including, `limit`; 0 if that is 0.
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0.rand_range(0..limit.max(1) as u32) as usize
+    }
+
+    pub fn percent(&mut self, chance: usize) -> bool {
+        self.below(100) < chance
+    }
+
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get(self.below(items.len()))
+    }
+
+    pub fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut items = Vec::from_iter(items);
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
+        items
+    }
+}

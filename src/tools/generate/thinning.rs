@@ -1,0 +1,113 @@
+//! Takes away the clues and marks that a draft doesn't need, as far as its difficulty allows.
+
+use super::attempt::{Attempt, Setback};
+use super::judge::is_finished;
+use crate::board::{Board, Clue, Place, Value};
+use crate::budget::Stop;
+use crate::program::{ClueFieldId, ExpressionKind, Field, PatternPart, PlaceKind, Role, Rule};
+use crate::puzzle::Puzzle;
+use crate::source::Failure;
+use crate::tools::explain::{Grade, path};
+use crate::tools::list::{LineSolver, Template};
+use crate::tools::solve::Status;
+
+impl Attempt<'_> {
+    pub fn thin(&mut self, mut draft: Puzzle) -> Result<Result<Puzzle, Setback>, Failure> {
+        let template = self.template(&draft)?;
+        let mut quick = template.as_ref().map(Template::solver);
+        let mut history = vec![draft.board.clone()];
+        let mut orbits: Vec<_> = draft.board.clues.keys().map(|&place| self.request.symmetry.orbit(place, &draft.board)).collect();
+        orbits.sort_unstable();
+        orbits.dedup();
+        for orbit in self.dice.shuffled(orbits) {
+            let removed: Vec<_> = orbit.iter().filter_map(|place| draft.board.clues.remove_entry(place)).collect();
+            if self.holds_up(&mut draft, &mut quick)? {
+                history.extend(self.request.difficulty.map(|_| draft.board.clone()));
+                continue;
+            }
+            draft.board.clues.extend(removed.iter().cloned());
+            for (place, clue) in removed {
+                let Some(plain) = plainer(&draft, place, &clue) else { continue };
+                draft.board.clues.insert(place, plain);
+                if !is_finished(&mut draft, self.budget)? {
+                    draft.board.clues.insert(place, clue);
+                }
+            }
+        }
+        if !covers_the_board(&draft.board) {
+            for index in (0..draft.board.marks.len()).rev() {
+                let mark = draft.board.marks.remove(index);
+                if !is_finished(&mut draft, self.budget)? {
+                    draft.board.marks.insert(index, mark);
+                }
+            }
+        }
+        history.push(draft.board.clone());
+        match self.request.difficulty {
+            Some(grade) => self.choose(draft, history, grade),
+            None => Ok(Ok(draft)),
+        }
+    }
+
+    /// The kernel for lists of puzzles, if clues are just given digits and nothing else changes.
+    fn template(&self, draft: &Puzzle) -> Result<Option<Template>, Failure> {
+        let is_given = |clue: &Clue| matches!(clue.fields[..], [(ClueFieldId::CLUE, Value::Number(1..=255))]);
+        let are_givens = draft.board.clues.iter().all(|(place, clue)| place.kind == PlaceKind::Cell && is_given(clue));
+        let is_clue = |kind: &ExpressionKind| matches!(kind, ExpressionKind::Field(Field::Clue(_), _) | ExpressionKind::Has(Field::Clue(_), _));
+        let reads_clues = |rule: &Rule| rule.role == Role::Convention && draft.program.mentions(&rule.condition, &is_clue);
+        if !are_givens || draft.program.rules.iter().any(reads_clues) {
+            return Ok(None);
+        }
+        let mut empty = draft.clone();
+        empty.board.clues.clear();
+        match empty.refresh(self.budget).and_then(|()| Template::new(&empty, &Default::default(), self.budget)) {
+            Err(Failure::Invalid(_)) => Ok(None),
+            other => other,
+        }
+    }
+
+    fn holds_up(&self, draft: &mut Puzzle, quick: &mut Option<LineSolver>) -> Result<bool, Stop> {
+        let Some(solver) = quick else { return is_finished(draft, self.budget) };
+        let mut givens = vec![0; draft.board.height * draft.board.width];
+        for (&cell, clue) in &draft.board.clues {
+            if let (Some(index), Some(digit)) = (draft.board.cell_index(cell), clue.fields[0].1.as_number()) {
+                givens[index] = digit as u8;
+            }
+        }
+        match solver.solve(&givens, self.budget).0 {
+            Status::Stopped(stop) => Err(stop),
+            status => Ok(status == Status::Unique),
+        }
+    }
+
+    /// The sparest of the boards that is no harder than `grade`, if it has that grade.
+    fn choose(&self, mut draft: Puzzle, mut history: Vec<Board>, grade: Grade) -> Result<Result<Puzzle, Setback>, Failure> {
+        while let Some(board) = history.pop() {
+            draft.board = board;
+            draft.refresh(self.budget)?;
+            match path(&draft, None, self.budget)?.difficulty.map(|difficulty| difficulty.grade) {
+                Some(found) if found == grade => return Ok(Ok(draft)),
+                Some(found) if found > grade => {}
+                _ => break,
+            }
+        }
+        Ok(Err(Setback::Difficulty))
+    }
+}
+
+/// A bare token, such as a wall without its number, that could stand for a clue with fields.
+fn plainer(draft: &Puzzle, place: Place, clue: &Clue) -> Option<Clue> {
+    let (site, _) = draft.board.clue_site(place)?;
+    let is_wall = |parts: &[PatternPart]| matches!(parts, [PatternPart::Text(text)] if text == "#");
+    let patterns = &draft.program.clue_patterns;
+    let pattern = patterns.iter().position(|pattern| pattern.sites.contains(&site) && is_wall(&pattern.parts))?;
+    let fields = Vec::from_iter(patterns[pattern].flag.map(|flag| (flag, Value::Truth(true))));
+    (pattern != clue.pattern).then_some(Clue { pattern, fields, span: clue.span })
+}
+
+/// Marks that leave no cell out are a pattern worth keeping whole.
+fn covers_the_board(board: &Board) -> bool {
+    let marked = board.marks.iter().flat_map(|mark| &mark.arguments).flat_map(Value::flat_places);
+    rustc_hash::FxHashSet::from_iter(marked).len() == board.places(PlaceKind::Cell).len()
+        && board.marks.iter().any(|mark| mark.arguments.iter().any(|argument| argument.as_number().is_some()))
+}
