@@ -1,7 +1,12 @@
 //! The questions that can be asked of a puzzle.
 
+pub mod candidates;
 pub mod check;
 pub mod count;
+pub mod explain;
+pub mod generate;
 pub mod list;
+pub mod minimize;
 pub mod solve;
 mod symmetry;
+pub mod unknown;

@@ -10,6 +10,7 @@ use super::solve::{self, Status};
 use super::unknown::Question;
 use crate::board::{Clue, Place, Solution, Value};
 use crate::budget::Budget;
+use crate::eval::Evaluator;
 use crate::ground::ground_rules_apart;
 use crate::model::Origin;
 use crate::program::LayerId;
@@ -46,7 +47,7 @@ pub fn explain(puzzle: &Puzzle, most_steps: usize, budget: &Budget) -> Result<Ex
     let solved = solve::solve(puzzle, &Default::default(), budget)?;
     Ok(match solved.status {
         Status::Stopped(stop) => return Err(stop.into()),
-        Status::Unique => Explanation::Path(path(puzzle, Some(most_steps), budget)?),
+        Status::Unique => Explanation::Path(path(puzzle, most_steps, budget)?),
         Status::Multiple => {
             let telling = telling_clue(puzzle, &solved.solutions[0], &solved.solutions[1], budget)?;
             Explanation::Several { solutions: solved.solutions, telling }
@@ -64,10 +65,12 @@ pub fn why_not(puzzle: &Puzzle, supposed: &str, budget: &Budget) -> Result<Expla
     let model = ground_rules_apart(puzzle, budget)?;
     let mut reasoner = Reasoner::new(puzzle, &model, budget)?;
     let (fact, bits) = reasoner.supposition(supposed)?;
-    Ok(match reasoner.clash(&bits)? {
-        Some(rules) => Explanation::Impossible { fact, rules },
-        None => Explanation::Possible { fact, solution: super::solve::verified(puzzle, reasoner.solution(), budget)? },
-    })
+    if let Some(rules) = reasoner.clash(&bits)? {
+        return Ok(Explanation::Impossible { fact, rules });
+    }
+    let solution = reasoner.solution();
+    solve::verify(puzzle, &Evaluator::new(&puzzle.program, &puzzle.board, budget), &solution)?;
+    Ok(Explanation::Possible { fact, solution })
 }
 
 fn refuse_game(puzzle: &Puzzle) -> Result<(), Diagnostic> {

@@ -99,12 +99,12 @@ struct Walk<'a> {
     deductions: Vec<Deduction>,
 }
 
-/// The puzzle has exactly one solution. With no number of steps, only the difficulty is found.
-pub fn path(puzzle: &Puzzle, most_steps: Option<usize>, budget: &Budget) -> Result<Path, Failure> {
+/// The puzzle has exactly one solution. For no steps at all, only the difficulty is found.
+pub fn path(puzzle: &Puzzle, most_steps: usize, budget: &Budget) -> Result<Path, Failure> {
     let model = ground_rules_apart(puzzle, budget)?;
     let mut walk = Walk::new(Reasoner::new(puzzle, &model, budget)?, Reasoner::new(puzzle, &model, budget)?)?;
     let stated = walk.state_clues()?;
-    let wanted = walk.goals.len().saturating_sub(most_steps.unwrap_or(usize::MAX));
+    let wanted = walk.goals.len().saturating_sub(if most_steps == 0 { usize::MAX } else { most_steps });
     while walk.goals.len() > wanted {
         if !walk.deduce_directly()? && !walk.suppose()? {
             walk.search()?;
@@ -114,7 +114,7 @@ pub fn path(puzzle: &Puzzle, most_steps: Option<usize>, budget: &Budget) -> Resu
     let difficulty = walk.goals.is_empty().then(|| Difficulty::of(&walk.deductions));
     let facts = walk.facts();
     let mut steps = Vec::new();
-    for Deduction { bit, technique, reasons } in walk.deductions.into_iter().take(most_steps.unwrap_or(0)) {
+    for Deduction { bit, technique, reasons } in walk.deductions.into_iter().take(most_steps) {
         let reasons = walk.searcher.shrink(&[!bit], reasons, Some(if technique == Technique::Search { 200 } else { 20 }))?;
         let givens = walk.known.iter().filter(|bit| reasons.contains(bit)).map(|bit| facts[bit].clone());
         steps.push(Step { fact: facts[&bit].clone(), technique, rules: walk.reasoner.origins(&reasons), givens: givens.collect() });

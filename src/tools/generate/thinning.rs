@@ -85,7 +85,7 @@ impl Attempt<'_> {
         while let Some(board) = history.pop() {
             draft.board = board;
             draft.refresh(self.budget)?;
-            match path(&draft, None, self.budget)?.difficulty.map(|difficulty| difficulty.grade) {
+            match path(&draft, 0, self.budget)?.difficulty.map(|difficulty| difficulty.grade) {
                 Some(found) if found == grade => return Ok(Ok(draft)),
                 Some(found) if found > grade => {}
                 _ => break,

@@ -1,0 +1,192 @@
+//! An explanation, as a page and as JSON.
+
+use serde_json::{Value as Json, json};
+
+use super::fact::{draw_walls, fact_words, partial_solution, places_words};
+use super::words::mark_words;
+use super::{Scene, Sheet, json};
+use crate::board::{Place, Value};
+use crate::budget::Budget;
+use crate::model::{Cause, Origin};
+use crate::program::Colour;
+use crate::puzzle::Puzzle;
+use crate::source::Failure;
+use crate::tools::explain::{Difficulty, Explanation, Fact, Path, Step, Technique};
+use crate::tools::solve::{Solved, Status};
+
+/// An instance of a rule, as a reader meets it.
+struct Instance<'a> {
+    sentence: &'a str,
+    mark: Option<String>,
+    places: Vec<Place>,
+    /// The token, if the instance is about one place that has a clue.
+    clue: Option<String>,
+}
+
+impl<'a> Instance<'a> {
+    fn of(puzzle: &'a Puzzle, origin: &Origin) -> Option<Instance<'a>> {
+        let Cause::Rule { rule, mark } = origin.cause else { return None };
+        let mark = mark.map(|mark| &puzzle.board.marks[mark as usize]);
+        // What the innermost `every` had reached says the most.
+        let mut places = origin.places.iter().rev().map(Value::flat_places).find(|places| !places.is_empty()).unwrap_or_default();
+        let clue = origin.places.iter().find_map(|subject| puzzle.board.clues.get(&subject.as_place()?));
+        if places.is_empty() {
+            places.extend(mark.iter().flat_map(|mark| &mark.arguments).flat_map(Value::flat_places));
+        }
+        Some(Instance {
+            sentence: &puzzle.program.rules[rule.index()].sentence,
+            mark: mark.map(|mark| mark_words(puzzle, mark)),
+            clue: clue.filter(|_| places.len() == 1).map(|clue| puzzle.clue_text(clue)),
+            places,
+        })
+    }
+
+    fn whereabouts(&self) -> String {
+        match (&self.mark, &self.clue) {
+            (Some(mark), _) => mark.clone(),
+            (_, Some(clue)) => format!("the {clue} at {}", places_words(&self.places)),
+            _ => places_words(&self.places),
+        }
+    }
+
+    fn to_json(&self) -> Json {
+        json!({"rule": self.sentence, "places": names(&self.places), "mark": self.mark, "clue": self.clue})
+    }
+}
+
+fn names(places: &[Place]) -> Vec<String> {
+    places.iter().map(Place::to_string).collect()
+}
+
+fn instances<'a>(puzzle: &'a Puzzle, origins: &[Origin]) -> Vec<Instance<'a>> {
+    origins.iter().filter_map(|origin| Instance::of(puzzle, origin)).collect()
+}
+
+/// A line for each rule, with the places where it applies.
+fn rule_lines(puzzle: &Puzzle, origins: &[Origin]) -> Vec<String> {
+    let line = |same: &[Instance]| {
+        let mut places: Vec<_> = same.iter().map(Instance::whereabouts).filter(|words| !words.is_empty()).collect();
+        places.dedup();
+        let places = if places.is_empty() { String::new() } else { format!(" ({})", places.join("; ")) };
+        format!("  - {}{places}", same[0].sentence)
+    };
+    instances(puzzle, origins).chunk_by(|first, second| first.sentence == second.sentence).map(line).collect()
+}
+
+fn highlight(scene: &mut Scene, puzzle: &Puzzle, origins: &[Origin], colour: Colour) {
+    let mut places: Vec<_> = instances(puzzle, origins).into_iter().flat_map(|instance| instance.places).collect();
+    places.sort_unstable();
+    places.dedup();
+    places.into_iter().for_each(|place| scene.highlight(place, colour));
+}
+
+fn step_lines(puzzle: &Puzzle, number: usize, step: &Step) -> Vec<String> {
+    let because = match step.technique {
+        _ if step.rules.is_empty() && step.givens.is_empty() => "since nothing else fits.",
+        Technique::Direct => "because:",
+        Technique::Supposition => "because supposing otherwise clashes with:",
+        Technique::Search => "because every other case clashes with:",
+    };
+    let mut lines = vec![format!("{number}. {}, {because}", fact_words(puzzle, &step.fact))];
+    lines.extend(rule_lines(puzzle, &step.rules));
+    if !step.givens.is_empty() {
+        lines.push(format!("  - {}", Vec::from_iter(step.givens.iter().map(|fact| fact_words(puzzle, fact))).join(", ")));
+    }
+    lines
+}
+
+pub fn difficulty_words(difficulty: &Difficulty) -> String {
+    let [direct, supposing, searching] = difficulty.steps;
+    let (grade, score) = (difficulty.grade.name(), difficulty.score);
+    format!("Difficulty: {grade}, score {score} (steps: {direct} direct, {supposing} by supposition, {searching} by search).")
+}
+
+fn path_sheet(puzzle: &Puzzle, path: &Path, budget: &Budget) -> Result<Sheet, Failure> {
+    let facts: Vec<_> = path.stated.iter().chain(path.steps.iter().map(|step| &step.fact)).cloned().collect();
+    let mut scene = Scene::of_solution(puzzle, &partial_solution(puzzle, &facts), budget)?;
+    draw_walls(&mut scene, &facts);
+    if let (Some(last), None) = (path.steps.last(), path.difficulty) {
+        let reasons = last.givens.iter().flat_map(|fact| fact.question.places());
+        reasons.for_each(|place| scene.highlight(place, Colour::Yellow));
+        last.fact.question.places().into_iter().for_each(|place| scene.highlight(place, Colour::Green));
+    }
+    let mut sheet = Sheet::of_scene(puzzle, scene);
+    sheet.notes.extend(path.steps.iter().zip(1..).flat_map(|(step, number)| step_lines(puzzle, number, step)));
+    sheet.notes.extend(path.difficulty.iter().map(difficulty_words));
+    Ok(sheet)
+}
+
+impl Sheet {
+    pub fn of_explanation(puzzle: &Puzzle, explanation: &Explanation, budget: &Budget) -> Result<Sheet, Failure> {
+        let clash = |heading: String, rules: &[Origin]| {
+            let mut sheet = Sheet::of_puzzle(puzzle, budget)?;
+            sheet.scenes.iter_mut().for_each(|scene| highlight(scene, puzzle, rules, Colour::Red));
+            sheet.notes.push(heading);
+            sheet.notes.extend(rule_lines(puzzle, rules));
+            Ok(sheet)
+        };
+        match explanation {
+            Explanation::Clash(rules) if rules.is_empty() => clash("No solution: the parts can't cover the board, whatever the rules.".into(), rules),
+            Explanation::Clash(rules) => clash("No solution. These can't all hold, though they can without any one of them:".into(), rules),
+            Explanation::Impossible { fact, rules } => clash(format!("There is no solution in which {}, because:", fact_words(puzzle, fact)), rules),
+            Explanation::Possible { fact, solution } => {
+                let mut scene = Scene::of_solution(puzzle, solution, budget)?;
+                fact.question.places().into_iter().for_each(|place| scene.highlight(place, Colour::Green));
+                let notes = vec![format!("Nothing rules that out: here is a solution in which {}.", fact_words(puzzle, fact))];
+                Ok(Sheet { notes, ..Sheet::of_scene(puzzle, scene) })
+            }
+            Explanation::Several { solutions, telling } => {
+                let solved = Solved { status: Status::Multiple, solutions: solutions.clone(), reason: None, stats: Default::default() };
+                let mut sheet = Sheet::of_solved(puzzle, &solved, budget)?;
+                sheet.notes.push(match telling {
+                    Some((place, clue)) => format!("The clue `{}` at {place} would keep the first and rule out the second.", puzzle.clue_text(clue)),
+                    None => "No single new clue was found that tells them apart.".into(),
+                });
+                Ok(sheet)
+            }
+            Explanation::Path(path) => path_sheet(puzzle, path, budget),
+        }
+    }
+}
+
+fn fact_json(puzzle: &Puzzle, fact: &Fact) -> Json {
+    json!({
+        "text": fact_words(puzzle, fact),
+        "layer": puzzle.program.layers[fact.layer.index()].name,
+        "places": names(&fact.question.places()),
+        "value": json::value(puzzle, &fact.value),
+        "holds": fact.holds,
+    })
+}
+
+pub fn difficulty_json(difficulty: &Difficulty) -> Json {
+    let [direct, supposition, search] = difficulty.steps;
+    json!({"grade": difficulty.grade.name(), "score": difficulty.score, "direct": direct, "supposition": supposition, "search": search})
+}
+
+pub fn to_json(puzzle: &Puzzle, explanation: &Explanation, budget: &Budget) -> Result<Json, Failure> {
+    let rules = |origins: &[Origin]| Json::from_iter(instances(puzzle, origins).iter().map(Instance::to_json));
+    Ok(match explanation {
+        Explanation::Clash(clash) => json!({"status": "none", "clash": rules(clash)}),
+        Explanation::Impossible { fact, rules: clash } => json!({"status": "impossible", "fact": fact_json(puzzle, fact), "clash": rules(clash)}),
+        Explanation::Possible { fact, solution } => {
+            json!({"status": "possible", "fact": fact_json(puzzle, fact), "solutions": [json::solution(puzzle, solution, budget)?]})
+        }
+        Explanation::Several { solutions, telling } => {
+            let solutions: Vec<_> = solutions.iter().map(|solution| json::solution(puzzle, solution, budget)).collect::<Result<_, _>>()?;
+            let clue = telling.as_ref().map(|(place, clue)| json!({"place": place.to_string(), "clue": puzzle.clue_text(clue)}));
+            json!({"status": "multiple", "solutions": solutions, "telling_clue": clue})
+        }
+        Explanation::Path(path) => {
+            let step = |step: &Step| {
+                json!({
+                    "fact": fact_json(puzzle, &step.fact),
+                    "technique": (["direct", "supposition", "search"][step.technique as usize]),
+                    "rules": rules(&step.rules),
+                    "givens": Json::from_iter(step.givens.iter().map(|fact| fact_json(puzzle, fact))),
+                })
+            };
+            json!({"status": "unique", "steps": Json::from_iter(path.steps.iter().map(step)), "difficulty": path.difficulty.as_ref().map(difficulty_json)})
+        }
+    })
+}
