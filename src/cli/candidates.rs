@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::{Session, game};
+use super::{Format, Session, Status, game};
+use crate::ground;
+use crate::render::{self, Sheet};
+use crate::tools::candidates::candidates;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -17,7 +20,22 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, session: &mut Session) {
     if session.spares(&arguments.inputs) {
         session.each_puzzle(&arguments.inputs, |session, puzzle, budget| {
-            game::candidates(session, puzzle, arguments.weak, budget)
+            if puzzle.program.game.is_some() {
+                return game::candidates(session, puzzle, arguments.weak, budget);
+            }
+            let found =
+                candidates(puzzle, &ground::Options { lemmas: !session.flags.no_lemmas }, budget)?;
+            match session.format {
+                Format::Json => session.json(&render::candidates::to_json(puzzle, &found)),
+                _ => session.draw(&Sheet::of_candidates(
+                    puzzle,
+                    &found,
+                    &session.printing_budget(),
+                )?)?,
+            }
+            Ok(found
+                .stop
+                .map_or(if found.are_none() { Status::Failed } else { Status::Done }, Status::from))
         });
     }
 }

@@ -1,11 +1,13 @@
 //! `puz generate`.
 
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use serde_json::json;
 
-use super::flags::{self, named};
-use super::{Format, Session, Status};
+use super::flags::named;
+use super::report::Kind;
+use super::{Format, Session, Status, rules};
 use crate::budget::Budget;
 use crate::puzzle::Puzzle;
 use crate::render::{Sheet, bare, json};
@@ -20,9 +22,9 @@ const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Arguments {
     /// A genre of the library, or a file of rules
     #[arg(value_name = "GENRE|FILE")]
-    rules: String,
+    rules: PathBuf,
     /// Rows x columns, as in 9x9 [default: the rules' own, or 6x6]
-    #[arg(long, value_parser = flags::size)]
+    #[arg(long, value_parser = rules::size)]
     size: Option<(u64, u64)>,
     /// The same seed always gives the same puzzle [default: from the clock]
     #[arg(long, value_name = "N")]
@@ -46,7 +48,7 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
         Ok(rules) => rules,
         Err(diagnostic) => return session.refuse(diagnostic),
     };
-    if !session.spares(&[arguments.rules.clone().into()]) {
+    if !session.spares(std::slice::from_ref(&arguments.rules)) {
         return;
     }
     let request = Request {
@@ -75,7 +77,7 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
                     Ok(stop.into())
                 }
                 Err((stop, reason)) => {
-                    session.diagnose(generator.sources(), &[reason], 0);
+                    session.diagnose(Kind::Error, generator.sources(), &[reason], 0);
                     Ok(stop.into())
                 }
             });
@@ -92,8 +94,14 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
     });
 }
 
-fn print(session: &mut Session, puzzle: &Puzzle, seed: u64, budget: &Budget) -> Result<(), Failure> {
-    let text = format!("// Made by puz generate, from seed {seed}.\n{}", puzzle.sources.files[0].text);
+fn print(
+    session: &mut Session,
+    puzzle: &Puzzle,
+    seed: u64,
+    budget: &Budget,
+) -> Result<(), Failure> {
+    let text =
+        format!("// Made by puz generate, from seed {seed}.\n{}", puzzle.sources.files[0].text);
     match session.format {
         Format::Json => session.json(&json!({"status": "unique", "seed": seed, "puz": text})),
         Format::Svg | Format::Png => session.draw(&Sheet::of_puzzle(puzzle, budget)?)?,

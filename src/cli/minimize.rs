@@ -22,8 +22,13 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
             Ok(minimized) => minimized,
             Err(status) => {
                 match session.format {
-                    Format::Json => session.json(&json::outcome(status, &Default::default(), Vec::new())),
-                    _ => session.remark(verdict(status, 0, None) + " Only a puzzle with one solution can be minimized."),
+                    Format::Json => {
+                        session.json(&json::outcome(status, &Default::default(), Vec::new()))
+                    }
+                    _ => session.remark(
+                        verdict(status, 0, None)
+                            + " Only a puzzle with one solution can be minimized.",
+                    ),
                 }
                 return Ok(Status::from(status).max(Status::Failed));
             }
@@ -32,7 +37,8 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
         if session.format == Format::Json {
             let mut reply = minimized.stop.map_or(json!({"status": "unique"}), json::stopped);
             reply["puz"] = json!(minimized.text);
-            reply["removed_clues"] = minimized.clues.iter().map(|place| place.to_string()).collect();
+            reply["removed_clues"] =
+                minimized.clues.iter().map(|place| place.to_string()).collect();
             reply["removed_marks"] = json!(minimized.marks);
             session.json(&reply);
         } else if session.format.is_picture() {
@@ -43,7 +49,10 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
             session.print(minimized.text.trim_end());
         }
         let Some(stop) = minimized.stop else { return Ok(Status::Done) };
-        session.remark(format!("{}: it has one solution, but may have more to spare.", stop_words(stop)));
+        session.remark(format!(
+            "{}: it has one solution, but may have more to spare.",
+            stop_words(stop)
+        ));
         Ok(stop.into())
     });
 }

@@ -9,18 +9,22 @@ mod completions;
 mod convert;
 mod count;
 mod dlx;
+mod explain;
 mod files;
 mod flags;
 mod game;
+mod generate;
 mod genres;
 mod input;
 mod interrupt;
 mod list;
+mod minimize;
 mod new;
 mod output;
 mod play;
 mod progress;
 mod report;
+mod rules;
 mod session;
 mod show;
 mod solve;
@@ -59,6 +63,12 @@ enum Command {
     Check(check::Arguments),
     /// Print the values that each place can take, or the value of each move of a game
     Candidates(candidates::Arguments),
+    /// Say why there is no solution, why there are several, or how the one is found
+    Explain(explain::Arguments),
+    /// Make a new puzzle with exactly one solution
+    Generate(generate::Arguments),
+    /// Print the puzzle without the clues and marks that it doesn't need
+    Minimize(minimize::Arguments),
     /// Play a game, against a person or the engine
     Play(play::Arguments),
     /// Draw the unsolved board
@@ -83,6 +93,9 @@ impl Command {
             Command::Genres(arguments) => genres::run(arguments, session),
             Command::New(arguments) => new::run(arguments, session),
             Command::Candidates(arguments) => candidates::run(arguments, session),
+            Command::Explain(arguments) => explain::run(arguments, session),
+            Command::Generate(arguments) => generate::run(arguments, session),
+            Command::Minimize(arguments) => minimize::run(arguments, session),
             Command::Play(arguments) => play::run(arguments, session),
             Command::Show(arguments) => show::run(arguments, session),
             Command::Completions(arguments) => completions::run(arguments, session),

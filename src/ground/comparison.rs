@@ -78,27 +78,20 @@ impl Grounder<'_> {
                 _ => {}
             }
         }
+        // Two long lists of values are matched one to one, where a table would square them.
+        let is_long =
+            |axes: &Axes| axes.len() == 2 && axes.iter().all(|&axis| self.size(axis) > 16);
+        let is_table = |number: &Symbolic| matches!(number, Symbolic::Table(_));
+        let fits = |axes: &Axes| !is_long(axes) || is_table(first) || is_table(second);
         let is_total =
             |number: &Symbolic| matches!(number, Symbolic::Linear(linear) if linear.is_total);
-        if let Some(axes) =
-            self.axes([first, second]).filter(|_| !is_total(first) && !is_total(second))
+        if let Some(axes) = self
+            .axes([first, second])
+            .filter(|axes| fits(axes) && !is_total(first) && !is_total(second))
         {
             return self.tabulated(axes, first, second, |first, second| first == second);
         }
         let difference = self.difference(first, second)?;
-        if let [(Term::Integer(this), sign @ (1 | -1)), (Term::Integer(that), other_sign)] =
-            difference.terms[..]
-            && sign == -other_sign
-            && !difference.is_total
-        {
-            // Too large for a table, yet each value of the one still has a single partner.
-            let partners: Vec<_> = (self.cases_of(this))
-                .map(|(value, bit)| [bit, self.has_value(that, value + sign * difference.constant)])
-                .collect();
-            self.spend(partners.len())?;
-            let matches: Vec<_> = partners.into_iter().map(|pair| self.model.all(pair)).collect();
-            return Ok(self.model.any(matches));
-        }
         self.sum_within(difference, 0, 0)
     }
 

@@ -184,7 +184,8 @@ impl Grounder<'_> {
                 ) {
                     (_, None) => Bit::FALSE,
                     (LayerValues::Values(values), Some(at)) => {
-                        let holds = if values[at].is_truth() { values[at].bit() } else { Bit::TRUE };
+                        let holds =
+                            if values[at].is_truth() { values[at].bit() } else { Bit::TRUE };
                         self.model.and(holds, self.lies_at(layer, at))
                     }
                     (LayerValues::Placements(placements), Some(at)) => placements.covered[at],

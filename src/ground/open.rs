@@ -64,12 +64,18 @@ pub struct OpenModel {
 impl OpenClue {
     /// The inputs that make this place hold `clue`, as far as they can.
     pub fn inputs_of(&self, clue: &Clue) -> Vec<Bit> {
-        let Some(form) = self.forms.iter().find(|form| form.pattern == clue.pattern) else { return Vec::new() };
+        let Some(form) = self.forms.iter().find(|form| form.pattern == clue.pattern) else {
+            return Vec::new();
+        };
         let mut inputs = vec![form.chosen];
         for field in &form.fields {
-            let values = clue.field(field.id).map_or(&[][..], |value| value.as_list().map_or(std::slice::from_ref(value), |list| list));
+            let values = clue.field(field.id).map_or(&[][..], |value| {
+                value.as_list().map_or(std::slice::from_ref(value), |list| list)
+            });
             let slots = field.slots.iter().zip(values);
-            inputs.extend(slots.filter_map(|(slot, value)| Some(slot.iter().find(|(_, option)| option == value)?.0)));
+            inputs.extend(slots.filter_map(|(slot, value)| {
+                Some(slot.iter().find(|(_, option)| option == value)?.0)
+            }));
         }
         inputs
     }
@@ -77,8 +83,16 @@ impl OpenClue {
     pub fn decode(&self, holds: &dyn Fn(Bit) -> bool) -> Option<Clue> {
         let form = self.forms.iter().find(|form| holds(form.chosen))?;
         let given = form.fields.iter().filter(|field| holds(field.given)).filter_map(|field| {
-            let mut values = field.slots.iter().flatten().filter(|(bit, _)| holds(*bit)).map(|(_, value)| value.clone());
-            Some((field.id, if field.is_list { Value::List(values.collect()) } else { values.next()? }))
+            let mut values = field
+                .slots
+                .iter()
+                .flatten()
+                .filter(|(bit, _)| holds(*bit))
+                .map(|(_, value)| value.clone());
+            Some((
+                field.id,
+                if field.is_list { Value::List(values.collect()) } else { values.next()? },
+            ))
         });
         let fields = given.chain(form.flag.map(|flag| (flag, Value::Truth(true)))).collect();
         Some(Clue { pattern: form.pattern, fields, span: Span::default() })
@@ -90,7 +104,8 @@ pub fn ground_with_open_clues(puzzle: &Puzzle, budget: &Budget) -> Result<OpenMo
     let mut wide = puzzle.clone();
     wide.board.clues.clear();
     for (layer, layout) in puzzle.program.layers.iter().zip(&mut wide.board.layers) {
-        if let (Some(places), false) = (&layer.places, matches!(layer.content, LayerContent::Tiling { .. }))
+        if let (Some(places), false) =
+            (&layer.places, matches!(layer.content, LayerContent::Tiling { .. }))
             && let Type::List(item) = &places.value_type
             && let Type::Place(kind) = **item
         {
@@ -115,7 +130,9 @@ impl Grounder<'_> {
         for place in kinds.into_iter().flat_map(|kind| board.places(kind).places()) {
             let Some((site, _)) = board.clue_site(place) else { continue };
             let patterns = program.clue_patterns.iter().enumerate();
-            let patterns: Vec<_> = patterns.filter(|(_, pattern)| pattern.sites.contains(&site) && !says_nothing(pattern)).collect();
+            let patterns: Vec<_> = patterns
+                .filter(|(_, pattern)| pattern.sites.contains(&site) && !says_nothing(pattern))
+                .collect();
             if patterns.is_empty() {
                 continue;
             }
@@ -131,7 +148,12 @@ impl Grounder<'_> {
         Ok(())
     }
 
-    fn open_form(&mut self, index: usize, pattern: &CluePattern, chosen: Bit) -> Grounded<OpenForm> {
+    fn open_form(
+        &mut self,
+        index: usize,
+        pattern: &CluePattern,
+        chosen: Bit,
+    ) -> Grounded<OpenForm> {
         let mut fields = Vec::new();
         for part in &pattern.parts {
             let PatternPart::Field { field, holds, optional } = part else { continue };
@@ -153,22 +175,37 @@ impl Grounder<'_> {
         let values = match holds {
             FieldContent::Numbers => return self.open_list(id, side),
             FieldContent::Number => numbers(0, largest),
-            FieldContent::Arrow => [Direction::UP, Direction::RIGHT, Direction::DOWN, Direction::LEFT].map(Value::Direction).into(),
-            FieldContent::OneOf(list) => match Evaluator::new(self.program, self.board, self.budget).domain(list)? {
-                Some(Domain::Range(low, high)) => numbers(low, high.min(low.saturating_add(1000))),
-                Some(Domain::Listed(values)) => values.to_vec(),
-                _ => Vec::new(),
-            },
+            FieldContent::Arrow => {
+                [Direction::UP, Direction::RIGHT, Direction::DOWN, Direction::LEFT]
+                    .map(Value::Direction)
+                    .into()
+            }
+            FieldContent::OneOf(list) => {
+                match Evaluator::new(self.program, self.board, self.budget).domain(list)? {
+                    Some(Domain::Range(low, high)) => {
+                        numbers(low, high.min(low.saturating_add(1000)))
+                    }
+                    Some(Domain::Listed(values)) => values.to_vec(),
+                    _ => Vec::new(),
+                }
+            }
         };
         let (item, slot) = self.open_slot(values)?;
-        Ok(OpenField { id, given: item.guard, slots: vec![slot], is_list: false, value: item.value })
+        Ok(OpenField {
+            id,
+            given: item.guard,
+            slots: vec![slot],
+            is_list: false,
+            value: item.value,
+        })
     }
 
     /// A lone 0, or as many positive numbers as a line has room for runs.
     fn open_list(&mut self, id: ClueFieldId, side: i64) -> Grounded<OpenField> {
         let (mut items, mut slots) = (Vec::<Item>::new(), Vec::new());
         for index in 0..(side + 1) / 2 {
-            let (item, slot) = self.open_slot((index.min(1)..=side).map(Value::Number).collect())?;
+            let (item, slot) =
+                self.open_slot((index.min(1)..=side).map(Value::Number).collect())?;
             if let Some(before) = items.last() {
                 let positive = self.at_most(&Symbolic::number(1), &before.value, 0)?;
                 self.assert(positive, &[!item.guard]);
@@ -185,14 +222,18 @@ impl Grounder<'_> {
         self.spend(values.len())?;
         let code = |value: &Value| Symbolic::Known(value.clone()).constant();
         values.sort_by_key(code);
-        let codes: Vec<_> = values.iter().zip(0..).map(|(value, index)| code(value).unwrap_or(index)).collect();
+        let codes: Vec<_> =
+            values.iter().zip(0..).map(|(value, index)| code(value).unwrap_or(index)).collect();
         let none = codes.first().map_or(0, |least| least.saturating_sub(1));
         let integer = self.model.input_integer([none].into_iter().chain(codes).collect());
         let bits = self.model.integers[integer.index()].equals.clone();
         let slot: Vec<_> = bits[1..].iter().copied().zip(values).collect();
         let value = match slot.first() {
             Some((_, Value::Direction(_))) => {
-                let case = |(guard, value): &(Bit, Value)| Item { guard: *guard, value: Symbolic::Known(value.clone()) };
+                let case = |(guard, value): &(Bit, Value)| Item {
+                    guard: *guard,
+                    value: Symbolic::Known(value.clone()),
+                };
                 self.merge_partial(slot.iter().map(case).collect())?
             }
             Some((_, Value::Symbol(_))) => Symbolic::Symbol(integer),
@@ -224,12 +265,18 @@ impl Grounder<'_> {
 
     /// The values that a field may have at a place, each with its condition.
     fn open_cases(&self, id: ClueFieldId, place: Place) -> Vec<Item> {
-        let clue = self.open.as_ref().and_then(|open| Some(&open.clues[*open.by_place.get(&place)?]));
+        let clue =
+            self.open.as_ref().and_then(|open| Some(&open.clues[*open.by_place.get(&place)?]));
         let mut cases = Vec::new();
         for form in clue.iter().flat_map(|clue| &clue.forms) {
             let fields = form.fields.iter().filter(|field| field.id == id);
-            cases.extend(fields.map(|field| Item { guard: field.given, value: field.value.clone() }));
-            cases.extend((form.flag == Some(id)).then(|| Item { guard: form.chosen, value: Symbolic::truth(Bit::TRUE) }));
+            cases.extend(
+                fields.map(|field| Item { guard: field.given, value: field.value.clone() }),
+            );
+            cases.extend(
+                (form.flag == Some(id))
+                    .then(|| Item { guard: form.chosen, value: Symbolic::truth(Bit::TRUE) }),
+            );
         }
         cases
     }
@@ -244,7 +291,8 @@ impl Grounder<'_> {
 
     pub(super) fn open_has(&mut self, id: ClueFieldId, place: Place) -> Bit {
         if id == ClueFieldId::CLUE {
-            let clue = self.open.as_ref().and_then(|open| Some(&open.clues[*open.by_place.get(&place)?]));
+            let clue =
+                self.open.as_ref().and_then(|open| Some(&open.clues[*open.by_place.get(&place)?]));
             return clue.map_or(Bit::FALSE, |clue| !clue.blank);
         }
         let cases = self.open_cases(id, place);

@@ -63,7 +63,11 @@ pub struct Program {
 
 impl Program {
     /// Whether something that `is_wanted` stands in an expression or in a definition that it calls.
-    pub fn mentions(&self, expression: &Expression, is_wanted: &dyn Fn(&ExpressionKind) -> bool) -> bool {
+    pub fn mentions(
+        &self,
+        expression: &Expression,
+        is_wanted: &dyn Fn(&ExpressionKind) -> bool,
+    ) -> bool {
         let mut visited = vec![false; self.definitions.len()];
         let mut pending = vec![expression];
         while let Some(expression) = pending.pop() {

@@ -25,24 +25,54 @@ fn is_settled(entry: &Candidate) -> bool {
 impl Sheet {
     /// What every solution shares is drawn as found. Elsewhere a cell has its candidates pencilled
     /// in, and a yes/no place is highlighted.
-    pub fn of_candidates(puzzle: &Puzzle, found: &Candidates, budget: &Budget) -> Result<Sheet, Failure> {
+    pub fn of_candidates(
+        puzzle: &Puzzle,
+        found: &Candidates,
+        budget: &Budget,
+    ) -> Result<Sheet, Failure> {
         if found.are_none() {
-            return Ok(Sheet { notes: vec!["No solution.".into()], ..Sheet::of_puzzle(puzzle, budget)? });
+            return Ok(Sheet {
+                notes: vec!["No solution.".into()],
+                ..Sheet::of_puzzle(puzzle, budget)?
+            });
         }
-        let (settled, open): (Vec<_>, Vec<_>) = found.entries.iter().partition(|entry| is_settled(entry));
-        let fact = |entry: &&Candidate| Fact { layer: entry.layer, question: entry.question.clone(), value: entry.possible[0].clone(), holds: true };
+        let (settled, open): (Vec<_>, Vec<_>) =
+            found.entries.iter().partition(|entry| is_settled(entry));
+        let fact = |entry: &&Candidate| Fact {
+            layer: entry.layer,
+            question: entry.question.clone(),
+            value: entry.possible[0].clone(),
+            holds: true,
+        };
         let facts: Vec<_> = settled.iter().map(fact).collect();
         let mut scene = Scene::of_solution(puzzle, &partial_solution(puzzle, &facts), budget)?;
         super::fact::draw_walls(&mut scene, &facts);
         let (mut notes, mut marked) = (Vec::new(), Vec::new());
         for entry in &open {
             let proved = entry.possible.iter().map(|value| value_words(puzzle, value));
-            let words: Vec<_> = proved.chain(entry.undecided.iter().map(|value| doubtful_words(puzzle, value))).collect();
-            let is_yes_or_no = matches!(entry.possible.iter().chain(&entry.undecided).next(), Some(Value::Truth(_)));
+            let words: Vec<_> = proved
+                .chain(entry.undecided.iter().map(|value| doubtful_words(puzzle, value)))
+                .collect();
+            let is_yes_or_no = matches!(
+                entry.possible.iter().chain(&entry.undecided).next(),
+                Some(Value::Truth(_))
+            );
             match entry.question {
-                Question::Value(Some(cell)) if cell.kind == PlaceKind::Cell && !is_yes_or_no && words.len() <= MOST_IN_A_CELL => scene.candidates(cell, words),
-                Question::Value(place) if place.is_none() || !is_yes_or_no || !entry.undecided.is_empty() => {
-                    notes.push(format!("{}: {}", question_words(puzzle, entry.layer, &entry.question), words.join(" ")));
+                Question::Value(Some(cell))
+                    if cell.kind == PlaceKind::Cell
+                        && !is_yes_or_no
+                        && words.len() <= MOST_IN_A_CELL =>
+                {
+                    scene.candidates(cell, words)
+                }
+                Question::Value(place)
+                    if place.is_none() || !is_yes_or_no || !entry.undecided.is_empty() =>
+                {
+                    notes.push(format!(
+                        "{}: {}",
+                        question_words(puzzle, entry.layer, &entry.question),
+                        words.join(" ")
+                    ));
                 }
                 _ => marked.extend(entry.question.places()),
             }
@@ -51,7 +81,10 @@ impl Sheet {
         marked.dedup();
         marked.iter().for_each(|&place| scene.highlight(place, Colour::Yellow));
         notes.push(match (found.stop, open.is_empty()) {
-            (Some(stop), _) => format!("{}: a value with `?` is neither proved possible nor ruled out.", stop_words(stop)),
+            (Some(stop), _) => format!(
+                "{}: a value with `?` is neither proved possible nor ruled out.",
+                stop_words(stop)
+            ),
             (None, true) => "One solution.".into(),
             (None, false) if marked.is_empty() => "Each candidate occurs in some solution.".into(),
             (None, false) => "The marked places go more than one way.".into(),
@@ -82,27 +115,42 @@ pub fn to_json(puzzle: &Puzzle, found: &Candidates) -> Json {
 /// they may have any shape, says of each link whether its cells are `joined`.
 fn layers(puzzle: &Puzzle, found: &Candidates, values: fn(&Candidate) -> &Vec<Value>) -> Json {
     let mut layers = Map::new();
-    for (index, layer) in puzzle.program.layers.iter().enumerate().filter(|(_, layer)| layer.in_answer) {
+    for (index, layer) in
+        puzzle.program.layers.iter().enumerate().filter(|(_, layer)| layer.in_answer)
+    {
         let entries = found.entries.iter().filter(|entry| entry.layer.index() == index);
-        let list = |entry: &Candidate| Json::from_iter(values(entry).iter().map(|value| json::value(puzzle, value)));
+        let list = |entry: &Candidate| {
+            Json::from_iter(values(entry).iter().map(|value| json::value(puzzle, value)))
+        };
         let mut by_place = FxHashMap::<Place, Json>::default();
         let (mut parts, mut single) = (Vec::new(), Json::Null);
         for entry in entries {
             match entry.question {
-                Question::Part { ref cells, .. } if values(entry).contains(&Value::Truth(true)) => parts.push(json::value(puzzle, &Value::List(cells.clone()))),
+                Question::Part { ref cells, .. } if values(entry).contains(&Value::Truth(true)) => {
+                    parts.push(json::value(puzzle, &Value::List(cells.clone())))
+                }
                 Question::Value(None) => single = list(entry),
-                Question::Value(Some(place)) | Question::Joined(place) | Question::Covered(place) => drop(by_place.insert(place, list(entry))),
+                Question::Value(Some(place))
+                | Question::Joined(place)
+                | Question::Covered(place) => drop(by_place.insert(place, list(entry))),
                 _ => {}
             }
         }
         let table = |kind| json::by_place(puzzle, kind, |place| by_place.get(&place).cloned());
-        layers.insert(layer.name.clone(), match (&layer.content, &layer.places) {
-            (LayerContent::Tiling { .. }, _) if by_place.is_empty() => json!({"parts": parts}),
-            (LayerContent::Tiling { exact: true, .. }, _) => json!({"joined": table(PlaceKind::Link)}),
-            (LayerContent::Tiling { .. }, _) => json!({"joined": table(PlaceKind::Link), "covered": table(PlaceKind::Cell)}),
-            (_, Some(places)) => table(answer::place_kind(&places.value_type)),
-            (_, None) => single,
-        });
+        layers.insert(
+            layer.name.clone(),
+            match (&layer.content, &layer.places) {
+                (LayerContent::Tiling { .. }, _) if by_place.is_empty() => json!({"parts": parts}),
+                (LayerContent::Tiling { exact: true, .. }, _) => {
+                    json!({"joined": table(PlaceKind::Link)})
+                }
+                (LayerContent::Tiling { .. }, _) => {
+                    json!({"joined": table(PlaceKind::Link), "covered": table(PlaceKind::Cell)})
+                }
+                (_, Some(places)) => table(answer::place_kind(&places.value_type)),
+                (_, None) => single,
+            },
+        );
     }
     Json::Object(layers)
 }

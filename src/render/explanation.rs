@@ -28,10 +28,18 @@ impl<'a> Instance<'a> {
         let Cause::Rule { rule, mark } = origin.cause else { return None };
         let mark = mark.map(|mark| &puzzle.board.marks[mark as usize]);
         // What the innermost `every` had reached says the most.
-        let mut places = origin.places.iter().rev().map(Value::flat_places).find(|places| !places.is_empty()).unwrap_or_default();
-        let clue = origin.places.iter().find_map(|subject| puzzle.board.clues.get(&subject.as_place()?));
+        let mut places = origin
+            .places
+            .iter()
+            .rev()
+            .map(Value::flat_places)
+            .find(|places| !places.is_empty())
+            .unwrap_or_default();
+        let clue =
+            origin.places.iter().find_map(|subject| puzzle.board.clues.get(&subject.as_place()?));
         if places.is_empty() {
-            places.extend(mark.iter().flat_map(|mark| &mark.arguments).flat_map(Value::flat_places));
+            places
+                .extend(mark.iter().flat_map(|mark| &mark.arguments).flat_map(Value::flat_places));
         }
         Some(Instance {
             sentence: &puzzle.program.rules[rule.index()].sentence,
@@ -65,16 +73,22 @@ fn instances<'a>(puzzle: &'a Puzzle, origins: &[Origin]) -> Vec<Instance<'a>> {
 /// A line for each rule, with the places where it applies.
 fn rule_lines(puzzle: &Puzzle, origins: &[Origin]) -> Vec<String> {
     let line = |same: &[Instance]| {
-        let mut places: Vec<_> = same.iter().map(Instance::whereabouts).filter(|words| !words.is_empty()).collect();
+        let mut places: Vec<_> =
+            same.iter().map(Instance::whereabouts).filter(|words| !words.is_empty()).collect();
         places.dedup();
-        let places = if places.is_empty() { String::new() } else { format!(" ({})", places.join("; ")) };
+        let places =
+            if places.is_empty() { String::new() } else { format!(" ({})", places.join("; ")) };
         format!("  - {}{places}", same[0].sentence)
     };
-    instances(puzzle, origins).chunk_by(|first, second| first.sentence == second.sentence).map(line).collect()
+    instances(puzzle, origins)
+        .chunk_by(|first, second| first.sentence == second.sentence)
+        .map(line)
+        .collect()
 }
 
 fn highlight(scene: &mut Scene, puzzle: &Puzzle, origins: &[Origin], colour: Colour) {
-    let mut places: Vec<_> = instances(puzzle, origins).into_iter().flat_map(|instance| instance.places).collect();
+    let mut places: Vec<_> =
+        instances(puzzle, origins).into_iter().flat_map(|instance| instance.places).collect();
     places.sort_unstable();
     places.dedup();
     places.into_iter().for_each(|place| scene.highlight(place, colour));
@@ -90,7 +104,10 @@ fn step_lines(puzzle: &Puzzle, number: usize, step: &Step) -> Vec<String> {
     let mut lines = vec![format!("{number}. {}, {because}", fact_words(puzzle, &step.fact))];
     lines.extend(rule_lines(puzzle, &step.rules));
     if !step.givens.is_empty() {
-        lines.push(format!("  - {}", Vec::from_iter(step.givens.iter().map(|fact| fact_words(puzzle, fact))).join(", ")));
+        lines.push(format!(
+            "  - {}",
+            Vec::from_iter(step.givens.iter().map(|fact| fact_words(puzzle, fact))).join(", ")
+        ));
     }
     lines
 }
@@ -98,26 +115,39 @@ fn step_lines(puzzle: &Puzzle, number: usize, step: &Step) -> Vec<String> {
 pub fn difficulty_words(difficulty: &Difficulty) -> String {
     let [direct, supposing, searching] = difficulty.steps;
     let (grade, score) = (difficulty.grade.name(), difficulty.score);
-    format!("Difficulty: {grade}, score {score} (steps: {direct} direct, {supposing} by supposition, {searching} by search).")
+    format!(
+        "Difficulty: {grade}, score {score} (steps: {direct} direct, {supposing} by supposition, {searching} by search)."
+    )
 }
 
 fn path_sheet(puzzle: &Puzzle, path: &Path, budget: &Budget) -> Result<Sheet, Failure> {
-    let facts: Vec<_> = path.stated.iter().chain(path.steps.iter().map(|step| &step.fact)).cloned().collect();
+    let facts: Vec<_> =
+        path.stated.iter().chain(path.steps.iter().map(|step| &step.fact)).cloned().collect();
     let mut scene = Scene::of_solution(puzzle, &partial_solution(puzzle, &facts), budget)?;
     draw_walls(&mut scene, &facts);
     if let (Some(last), None) = (path.steps.last(), path.difficulty) {
         let reasons = last.givens.iter().flat_map(|fact| fact.question.places());
         reasons.for_each(|place| scene.highlight(place, Colour::Yellow));
-        last.fact.question.places().into_iter().for_each(|place| scene.highlight(place, Colour::Green));
+        last.fact
+            .question
+            .places()
+            .into_iter()
+            .for_each(|place| scene.highlight(place, Colour::Green));
     }
     let mut sheet = Sheet::of_scene(puzzle, scene);
-    sheet.notes.extend(path.steps.iter().zip(1..).flat_map(|(step, number)| step_lines(puzzle, number, step)));
+    sheet.notes.extend(
+        path.steps.iter().zip(1..).flat_map(|(step, number)| step_lines(puzzle, number, step)),
+    );
     sheet.notes.extend(path.difficulty.iter().map(difficulty_words));
     Ok(sheet)
 }
 
 impl Sheet {
-    pub fn of_explanation(puzzle: &Puzzle, explanation: &Explanation, budget: &Budget) -> Result<Sheet, Failure> {
+    pub fn of_explanation(
+        puzzle: &Puzzle,
+        explanation: &Explanation,
+        budget: &Budget,
+    ) -> Result<Sheet, Failure> {
         let clash = |heading: String, rules: &[Origin]| {
             let mut sheet = Sheet::of_puzzle(puzzle, budget)?;
             sheet.scenes.iter_mut().for_each(|scene| highlight(scene, puzzle, rules, Colour::Red));
@@ -126,20 +156,44 @@ impl Sheet {
             Ok(sheet)
         };
         match explanation {
-            Explanation::Clash(rules) if rules.is_empty() => clash("No solution: the parts can't cover the board, whatever the rules.".into(), rules),
-            Explanation::Clash(rules) => clash("No solution. These can't all hold, though they can without any one of them:".into(), rules),
-            Explanation::Impossible { fact, rules } => clash(format!("There is no solution in which {}, because:", fact_words(puzzle, fact)), rules),
+            Explanation::Clash(rules) if rules.is_empty() => clash(
+                "No solution: the parts can't cover the board, whatever the rules.".into(),
+                rules,
+            ),
+            Explanation::Clash(rules) => clash(
+                "No solution. These can't all hold, though they can without any one of them:"
+                    .into(),
+                rules,
+            ),
+            Explanation::Impossible { fact, rules } => clash(
+                format!("There is no solution in which {}, because:", fact_words(puzzle, fact)),
+                rules,
+            ),
             Explanation::Possible { fact, solution } => {
                 let mut scene = Scene::of_solution(puzzle, solution, budget)?;
-                fact.question.places().into_iter().for_each(|place| scene.highlight(place, Colour::Green));
-                let notes = vec![format!("Nothing rules that out: here is a solution in which {}.", fact_words(puzzle, fact))];
+                fact.question
+                    .places()
+                    .into_iter()
+                    .for_each(|place| scene.highlight(place, Colour::Green));
+                let notes = vec![format!(
+                    "Nothing rules that out: here is a solution in which {}.",
+                    fact_words(puzzle, fact)
+                )];
                 Ok(Sheet { notes, ..Sheet::of_scene(puzzle, scene) })
             }
             Explanation::Several { solutions, telling } => {
-                let solved = Solved { status: Status::Multiple, solutions: solutions.clone(), reason: None, stats: Default::default() };
+                let solved = Solved {
+                    status: Status::Multiple,
+                    solutions: solutions.clone(),
+                    reason: None,
+                    stats: Default::default(),
+                };
                 let mut sheet = Sheet::of_solved(puzzle, &solved, budget)?;
                 sheet.notes.push(match telling {
-                    Some((place, clue)) => format!("The clue `{}` at {place} would keep the first and rule out the second.", puzzle.clue_text(clue)),
+                    Some((place, clue)) => format!(
+                        "The clue `{}` at {place} would keep the first and rule out the second.",
+                        puzzle.clue_text(clue)
+                    ),
                     None => "No single new clue was found that tells them apart.".into(),
                 });
                 Ok(sheet)
@@ -164,17 +218,30 @@ pub fn difficulty_json(difficulty: &Difficulty) -> Json {
     json!({"grade": difficulty.grade.name(), "score": difficulty.score, "direct": direct, "supposition": supposition, "search": search})
 }
 
-pub fn to_json(puzzle: &Puzzle, explanation: &Explanation, budget: &Budget) -> Result<Json, Failure> {
-    let rules = |origins: &[Origin]| Json::from_iter(instances(puzzle, origins).iter().map(Instance::to_json));
+pub fn to_json(
+    puzzle: &Puzzle,
+    explanation: &Explanation,
+    budget: &Budget,
+) -> Result<Json, Failure> {
+    let rules = |origins: &[Origin]| {
+        Json::from_iter(instances(puzzle, origins).iter().map(Instance::to_json))
+    };
     Ok(match explanation {
         Explanation::Clash(clash) => json!({"status": "none", "clash": rules(clash)}),
-        Explanation::Impossible { fact, rules: clash } => json!({"status": "impossible", "fact": fact_json(puzzle, fact), "clash": rules(clash)}),
+        Explanation::Impossible { fact, rules: clash } => {
+            json!({"status": "impossible", "fact": fact_json(puzzle, fact), "clash": rules(clash)})
+        }
         Explanation::Possible { fact, solution } => {
             json!({"status": "possible", "fact": fact_json(puzzle, fact), "solutions": [json::solution(puzzle, solution, budget)?]})
         }
         Explanation::Several { solutions, telling } => {
-            let solutions: Vec<_> = solutions.iter().map(|solution| json::solution(puzzle, solution, budget)).collect::<Result<_, _>>()?;
-            let clue = telling.as_ref().map(|(place, clue)| json!({"place": place.to_string(), "clue": puzzle.clue_text(clue)}));
+            let solutions: Vec<_> = solutions
+                .iter()
+                .map(|solution| json::solution(puzzle, solution, budget))
+                .collect::<Result<_, _>>()?;
+            let clue = telling.as_ref().map(
+                |(place, clue)| json!({"place": place.to_string(), "clue": puzzle.clue_text(clue)}),
+            );
             json!({"status": "multiple", "solutions": solutions, "telling_clue": clue})
         }
         Explanation::Path(path) => {

@@ -13,19 +13,37 @@ use crate::tools::unknown::Question;
 pub fn places_words(places: &[Place]) -> String {
     let step = |pair: &[Place]| (pair[1].y - pair[0].y, pair[1].x - pair[0].x);
     match places {
-        [first, _, .., last] if first.kind == PlaceKind::Cell && places.windows(2).all(|pair| step(pair) == step(places)) => format!("{first} to {last}"),
-        _ if places.len() > 10 => format!("{} and {} more", places_words(&places[..1]), places.len() - 1),
+        [first, _, .., last]
+            if first.kind == PlaceKind::Cell
+                && places.windows(2).all(|pair| step(pair) == step(places)) =>
+        {
+            format!("{first} to {last}")
+        }
+        _ if places.len() > 10 => {
+            format!("{} and {} more", places_words(&places[..1]), places.len() - 1)
+        }
         _ => Vec::from_iter(places.iter().map(Place::to_string)).join(" "),
     }
 }
 
 pub fn question_words(puzzle: &Puzzle, layer: LayerId, question: &Question) -> String {
     let name = &puzzle.program.layers[layer.index()].name;
-    let has_rivals = puzzle.program.layers.iter().zip(&puzzle.board.layers).filter(|(layer, layout)| layer.in_answer && !matches!(layout.domain, Domain::Parts)).count() > 1;
+    let has_rivals = puzzle
+        .program
+        .layers
+        .iter()
+        .zip(&puzzle.board.layers)
+        .filter(|(layer, layout)| layer.in_answer && !matches!(layout.domain, Domain::Parts))
+        .count()
+        > 1;
     match question {
         Question::Value(None) => name.clone(),
         Question::Value(Some(place)) if has_rivals => format!("the {name} of {place}"),
-        Question::Digit { place, power } => format!("binary digit {} of {}", power + 1, question_words(puzzle, layer, &Question::Value(*place))),
+        Question::Digit { place, power } => format!(
+            "binary digit {} of {}",
+            power + 1,
+            question_words(puzzle, layer, &Question::Value(*place))
+        ),
         other => places_words(&other.places()),
     }
 }
@@ -36,7 +54,9 @@ pub fn fact_words(puzzle: &Puzzle, fact: &Fact) -> String {
     let (not, article) = if yes { ("", "a") } else { (" not", "no") };
     match (&fact.question, &fact.value) {
         (Question::Part { cells, piece }, _) => {
-            let what = piece.map_or(format!("a {name}"), |piece| format!("piece {}", puzzle.board.pieces[piece].name));
+            let what = piece.map_or(format!("a {name}"), |piece| {
+                format!("piece {}", puzzle.board.pieces[piece].name)
+            });
             format!("{} is{not} {what}", places_words(&Vec::from_iter(cells.places())))
         }
         (Question::Joined(link), _) => {
@@ -44,22 +64,35 @@ pub fn fact_words(puzzle: &Puzzle, fact: &Fact) -> String {
             format!("{first} and {second} are{not} in one {name}")
         }
         (Question::Covered(cell), _) => format!("{cell} is in {article} {name}"),
-        (Question::Value(Some(place)), Value::Truth(_)) if name.ends_with("ed") => format!("{place} is{not} {name}"),
+        (Question::Value(Some(place)), Value::Truth(_)) if name.ends_with("ed") => {
+            format!("{place} is{not} {name}")
+        }
         (Question::Value(Some(place)), Value::Truth(_)) => format!("{place} has {article} {name}"),
-        (question, Value::Truth(_)) => format!("{} is {}", question_words(puzzle, fact.layer, question), if yes { "yes" } else { "no" }),
-        (question, value) => format!("{} is{not} {}", question_words(puzzle, fact.layer, question), value_words(puzzle, value)),
+        (question, Value::Truth(_)) => format!(
+            "{} is {}",
+            question_words(puzzle, fact.layer, question),
+            if yes { "yes" } else { "no" }
+        ),
+        (question, value) => format!(
+            "{} is{not} {}",
+            question_words(puzzle, fact.layer, question),
+            value_words(puzzle, value)
+        ),
     }
 }
 
 /// A solution that holds the facts' values and parts, and leaves the rest open.
 pub fn partial_solution(puzzle: &Puzzle, facts: &[Fact]) -> Solution {
-    let open = |layout: &crate::board::LayerLayout| Filling::Values(vec![Value::Absent; layout.places.len().max(1)]);
+    let open = |layout: &crate::board::LayerLayout| {
+        Filling::Values(vec![Value::Absent; layout.places.len().max(1)])
+    };
     let mut solution = Solution { layers: puzzle.board.layers.iter().map(open).collect() };
     for fact in facts.iter().filter(|fact| fact.holds) {
         let layout = &puzzle.board.layers[fact.layer.index()];
         match (&fact.question, &mut solution.layers[fact.layer.index()]) {
             (Question::Value(place), Filling::Values(values)) => {
-                values[place.and_then(|place| layout.position(place)).unwrap_or(0)] = fact.value.clone();
+                values[place.and_then(|place| layout.position(place)).unwrap_or(0)] =
+                    fact.value.clone();
             }
             (Question::Part { cells, piece }, filling) if fact.value == Value::Truth(true) => {
                 let part = Part { cells: cells.clone(), piece: *piece, carried: Vec::new() };

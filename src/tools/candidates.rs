@@ -37,7 +37,11 @@ impl Candidates {
     }
 }
 
-pub fn candidates(puzzle: &Puzzle, options: &ground::Options, budget: &Budget) -> Result<Candidates, Failure> {
+pub fn candidates(
+    puzzle: &Puzzle,
+    options: &ground::Options,
+    budget: &Budget,
+) -> Result<Candidates, Failure> {
     let model = ground(puzzle, options, budget)?;
     let mut unknowns = unknowns(&puzzle.program, &puzzle.board.layers, &model);
     unknowns.retain(|unknown| !matches!(unknown.question, Question::Digit { .. }));
@@ -47,10 +51,16 @@ pub fn candidates(puzzle: &Puzzle, options: &ground::Options, budget: &Budget) -
     let mut entries: Vec<_> = (unknowns.iter().zip(&survey.verdicts))
         .map(|(unknown, verdicts)| {
             let with = |wanted| {
-                let options = unknown.options.iter().zip(verdicts).filter(|(_, verdict)| **verdict == wanted);
+                let options =
+                    unknown.options.iter().zip(verdicts).filter(|(_, verdict)| **verdict == wanted);
                 options.map(|((_, value), _)| value.clone()).collect()
             };
-            Candidate { layer: unknown.layer, question: unknown.question.clone(), possible: with(Some(true)), undecided: with(None) }
+            Candidate {
+                layer: unknown.layer,
+                question: unknown.question.clone(),
+                possible: with(Some(true)),
+                undecided: with(None),
+            }
         })
         .collect();
     for (layer, question, low, digits) in wide_numbers(puzzle, &model) {
@@ -58,14 +68,21 @@ pub fn candidates(puzzle: &Puzzle, options: &ground::Options, budget: &Budget) -
         let finished = list_wide(&mut search, digits, &mut Vec::new(), &mut found, budget);
         stop = stop.or(finished.err());
         let possible = found.into_iter().map(|number| Value::Number(low + number)).collect();
-        entries.push(Candidate { layer, question, possible, undecided: Vec::from_iter(finished.is_err().then_some(Value::Absent)) });
+        entries.push(Candidate {
+            layer,
+            question,
+            possible,
+            undecided: Vec::from_iter(finished.is_err().then_some(Value::Absent)),
+        });
     }
     Ok(Candidates { entries, stop })
 }
 
 fn wide_numbers<'m>(puzzle: &Puzzle, model: &'m Model) -> Vec<(LayerId, Question, i64, &'m [Bit])> {
     let mut numbers = Vec::new();
-    for (index, layer) in model.layers.iter().enumerate().filter(|&(index, _)| puzzle.program.layers[index].in_answer) {
+    for (index, layer) in
+        model.layers.iter().enumerate().filter(|&(index, _)| puzzle.program.layers[index].in_answer)
+    {
         let LayerEncoding::Values(values) = layer else { continue };
         for (at, value) in values.iter().enumerate() {
             if let ValueEncoding::Binary { low, digits } = value {
@@ -78,12 +95,20 @@ fn wide_numbers<'m>(puzzle: &Puzzle, model: &'m Model) -> Vec<(LayerId, Question
 }
 
 /// Adds the values that go on from the `chosen` high digits, in rising order.
-fn list_wide(search: &mut Search, digits: &[Bit], chosen: &mut Vec<Bit>, found: &mut Vec<i64>, budget: &Budget) -> Result<(), Stop> {
+fn list_wide(
+    search: &mut Search,
+    digits: &[Bit],
+    chosen: &mut Vec<Bit>,
+    found: &mut Vec<i64>,
+    budget: &Budget,
+) -> Result<(), Stop> {
     if search.solve(chosen, budget, None)? != Outcome::Satisfied {
         return Ok(());
     }
     let Some((&highest, lower)) = digits.split_last() else {
-        found.push(chosen.iter().fold(0, |number, digit| 2 * number + i64::from(!digit.is_negated())));
+        found.push(
+            chosen.iter().fold(0, |number, digit| 2 * number + i64::from(!digit.is_negated())),
+        );
         return if found.len() < MOST_LISTED { Ok(()) } else { Err(Stop::Memory) };
     };
     for digit in [!highest, highest] {
@@ -113,11 +138,19 @@ impl<'u> Survey<'u> {
     ///
     /// Each solution settles many options at once, the more so as the search is steered to those
     /// not yet seen. Each option ruled out helps the later searches.
-    pub fn complete(&mut self, search: &mut Search, budget: &Budget, conflicts: Option<u64>, most_slack: usize) -> Result<bool, Stop> {
+    pub fn complete(
+        &mut self,
+        search: &mut Search,
+        budget: &Budget,
+        conflicts: Option<u64>,
+        most_slack: usize,
+    ) -> Result<bool, Stop> {
         match search.solve(&[], budget, conflicts)? {
             Outcome::Satisfied => self.note_solution(search),
             Outcome::Undecided => return Ok(false),
-            Outcome::Unsatisfiable => self.verdicts.iter_mut().for_each(|verdicts| verdicts.fill(Some(false))),
+            Outcome::Unsatisfiable => {
+                self.verdicts.iter_mut().for_each(|verdicts| verdicts.fill(Some(false)))
+            }
         }
         for (index, unknown) in self.unknowns.iter().enumerate() {
             for (option, &(bit, _)) in unknown.options.iter().enumerate() {
@@ -148,7 +181,9 @@ impl<'u> Survey<'u> {
         let mut unseen = Vec::new();
         for (unknown, verdicts) in self.unknowns.iter().zip(&mut self.verdicts) {
             let seen_before = verdicts.contains(&Some(true));
-            for (&(bit, _), verdict) in unknown.options.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_none()) {
+            for (&(bit, _), verdict) in
+                unknown.options.iter().zip(verdicts).filter(|(_, verdict)| verdict.is_none())
+            {
                 if search.value(bit) {
                     *verdict = Some(true);
                     self.slack += usize::from(seen_before);

@@ -18,7 +18,11 @@ pub struct Minimized {
 }
 
 /// Gives the puzzle's status instead, if it doesn't have exactly one solution.
-pub fn minimize(puzzle: &Puzzle, options: &solve::Options, budget: &Budget) -> Result<Result<Minimized, Status>, Failure> {
+pub fn minimize(
+    puzzle: &Puzzle,
+    options: &solve::Options,
+    budget: &Budget,
+) -> Result<Result<Minimized, Status>, Failure> {
     if puzzle.program.game.is_some() {
         return Err(Diagnostic::new("a game has no clues to take away").into());
     }
@@ -26,7 +30,14 @@ pub fn minimize(puzzle: &Puzzle, options: &solve::Options, budget: &Budget) -> R
     if solved.status != Status::Unique {
         return Ok(Err(solved.status));
     }
-    let mut trimmer = Trimmer { puzzle: puzzle.clone(), solution: &solved.solutions[0], options, budget, clues: Vec::new(), marks: Vec::new() };
+    let mut trimmer = Trimmer {
+        puzzle: puzzle.clone(),
+        solution: &solved.solutions[0],
+        options,
+        budget,
+        clues: Vec::new(),
+        marks: Vec::new(),
+    };
     let stop = trimmer.trim().err();
     let source = &puzzle.sources.files[0].text;
     let mut edits: Vec<_> = trimmer.clues.iter().map(|&(_, span)| (span.range(), ".")).collect();
@@ -38,7 +49,8 @@ pub fn minimize(puzzle: &Puzzle, options: &solve::Options, budget: &Budget) -> R
         text.replace_range(range, &format!("{replacement:width$}"));
     }
     let clues = trimmer.clues.iter().map(|&(place, _)| place).collect();
-    let marks = trimmer.marks.iter().map(|&span| puzzle.sources.text(span).trim().to_string()).collect();
+    let marks =
+        trimmer.marks.iter().map(|&span| puzzle.sources.text(span).trim().to_string()).collect();
     Ok(Ok(Minimized { text, clues, marks, stop }))
 }
 
@@ -57,7 +69,14 @@ impl Trimmer<'_> {
         let is_own = |span: Span| span.file == FileId(0);
         loop {
             let before = self.clues.len() + self.marks.len();
-            let mut places: Vec<_> = self.puzzle.board.clues.iter().filter(|(_, clue)| is_own(clue.span)).map(|(&place, _)| place).collect();
+            let mut places: Vec<_> = self
+                .puzzle
+                .board
+                .clues
+                .iter()
+                .filter(|(_, clue)| is_own(clue.span))
+                .map(|(&place, _)| place)
+                .collect();
             places.sort_unstable();
             for place in places {
                 let Some(clue) = self.puzzle.board.clues.remove(&place) else { continue };
@@ -82,12 +101,22 @@ impl Trimmer<'_> {
     }
 
     fn is_still_unique(&mut self) -> Result<bool, Stop> {
-        let solved = self.puzzle.refresh(self.budget).and_then(|()| solve::solve(&self.puzzle, self.options, self.budget));
+        let solved = self
+            .puzzle
+            .refresh(self.budget)
+            .and_then(|()| solve::solve(&self.puzzle, self.options, self.budget));
         match solved.map(|solved| (solved.status, solved.solutions)) {
             Ok((Status::Stopped(stop), _)) | Err(Failure::Stopped(stop)) => Err(stop),
             Ok((Status::Unique, solutions)) => {
-                let layers = self.puzzle.program.layers.iter().zip(solutions[0].layers.iter().zip(&self.solution.layers));
-                Ok(layers.into_iter().all(|(layer, (found, intended))| !layer.in_answer || found == intended))
+                let layers = self
+                    .puzzle
+                    .program
+                    .layers
+                    .iter()
+                    .zip(solutions[0].layers.iter().zip(&self.solution.layers));
+                Ok(layers
+                    .into_iter()
+                    .all(|(layer, (found, intended))| !layer.in_answer || found == intended))
             }
             _ => Ok(false),
         }
@@ -96,7 +125,10 @@ impl Trimmer<'_> {
 
 /// A statement's bytes, with the rest of its last line unless that holds a comment.
 pub(super) fn with_its_line(source: &str, span: Span) -> std::ops::Range<usize> {
-    let (start, end) = (span.start as usize, span.start as usize + source[span.range()].trim_end().len());
+    let (start, end) =
+        (span.start as usize, span.start as usize + source[span.range()].trim_end().len());
     let rest = source[end..].split_inclusive('\n').next().unwrap_or("");
-    start..end + if rest.trim().is_empty() { rest.len() } else { rest.len() - rest.trim_start().len() }
+    start
+        ..end
+            + if rest.trim().is_empty() { rest.len() } else { rest.len() - rest.trim_start().len() }
 }

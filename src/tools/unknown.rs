@@ -40,8 +40,12 @@ impl Question {
 pub fn unknowns(program: &Program, layouts: &[LayerLayout], model: &Model) -> Vec<Unknown> {
     let mut unknowns = Vec::new();
     let yes_or_no = |bit: Bit| vec![(bit, Value::Truth(true)), (!bit, Value::Truth(false))];
-    for (index, encoding) in model.layers.iter().enumerate().filter(|&(index, _)| program.layers[index].in_answer) {
-        let mut add = |question, options| unknowns.push(Unknown { layer: LayerId(index as u32), question, options });
+    for (index, encoding) in
+        model.layers.iter().enumerate().filter(|&(index, _)| program.layers[index].in_answer)
+    {
+        let mut add = |question, options| {
+            unknowns.push(Unknown { layer: LayerId(index as u32), question, options })
+        };
         match encoding {
             LayerEncoding::Values(values) => {
                 for (at, value) in values.iter().enumerate() {
@@ -54,7 +58,10 @@ pub fn unknowns(program: &Program, layouts: &[LayerLayout], model: &Model) -> Ve
                                 ValueEncoding::Symbol(_) => Value::Symbol(SymbolId(number as u32)),
                                 _ => Value::Number(number),
                             });
-                            add(Question::Value(place), integer.equals.iter().copied().zip(values).collect());
+                            add(
+                                Question::Value(place),
+                                integer.equals.iter().copied().zip(values).collect(),
+                            );
                         }
                         ValueEncoding::Binary { digits, .. } => {
                             for (power, &digit) in digits.iter().enumerate() {
@@ -66,17 +73,26 @@ pub fn unknowns(program: &Program, layouts: &[LayerLayout], model: &Model) -> Ve
             }
             LayerEncoding::Placements(parts) => {
                 for (bit, part) in parts {
-                    add(Question::Part { cells: part.cells.clone(), piece: part.piece }, yes_or_no(*bit));
+                    add(
+                        Question::Part { cells: part.cells.clone(), piece: part.piece },
+                        yes_or_no(*bit),
+                    );
                 }
             }
             LayerEncoding::Groups(graph) => {
                 let graph = &model.graphs[graph.index()];
-                for (&cell, &bit) in graph.places.iter().zip(&graph.nodes).filter(|(_, bit)| **bit != Bit::TRUE) {
+                for (&cell, &bit) in
+                    graph.places.iter().zip(&graph.nodes).filter(|(_, bit)| **bit != Bit::TRUE)
+                {
                     add(Question::Covered(cell), yes_or_no(bit));
                 }
                 for &(first, second, bit) in &graph.edges {
                     let [first, second] = [first, second].map(|node| graph.places[node as usize]);
-                    let link = Place { y: (first.y + second.y) / 2, x: (first.x + second.x) / 2, kind: PlaceKind::Link };
+                    let link = Place {
+                        y: (first.y + second.y) / 2,
+                        x: (first.x + second.x) / 2,
+                        kind: PlaceKind::Link,
+                    };
                     add(Question::Joined(link), yes_or_no(bit));
                 }
             }

@@ -33,16 +33,29 @@ pub enum Explanation {
     /// If there are none, the layers' own declarations can't be met.
     Clash(Vec<Origin>),
     /// Two solutions, and a clue that the first obeys and the second doesn't.
-    Several { solutions: Vec<Solution>, telling: Option<(Place, Clue)> },
+    Several {
+        solutions: Vec<Solution>,
+        telling: Option<(Place, Clue)>,
+    },
     Path(Path),
     /// A solution in which the supposed fact holds.
-    Possible { fact: Fact, solution: Solution },
+    Possible {
+        fact: Fact,
+        solution: Solution,
+    },
     /// Instances of rules that rule the fact out, none of which can be spared.
-    Impossible { fact: Fact, rules: Vec<Origin> },
+    Impossible {
+        fact: Fact,
+        rules: Vec<Origin>,
+    },
 }
 
 /// A path has at most `most_steps`.
-pub fn explain(puzzle: &Puzzle, most_steps: usize, budget: &Budget) -> Result<Explanation, Failure> {
+pub fn explain(
+    puzzle: &Puzzle,
+    most_steps: usize,
+    budget: &Budget,
+) -> Result<Explanation, Failure> {
     refuse_game(puzzle)?;
     let solved = solve::solve(puzzle, &Default::default(), budget)?;
     Ok(match solved.status {
@@ -54,7 +67,9 @@ pub fn explain(puzzle: &Puzzle, most_steps: usize, budget: &Budget) -> Result<Ex
         }
         Status::None => {
             let model = ground_rules_apart(puzzle, budget)?;
-            Explanation::Clash(Reasoner::new(puzzle, &model, budget)?.clash(&[])?.unwrap_or_default())
+            Explanation::Clash(
+                Reasoner::new(puzzle, &model, budget)?.clash(&[])?.unwrap_or_default(),
+            )
         }
     })
 }
@@ -75,7 +90,8 @@ pub fn why_not(puzzle: &Puzzle, supposed: &str, budget: &Budget) -> Result<Expla
 
 fn refuse_game(puzzle: &Puzzle) -> Result<(), Diagnostic> {
     match puzzle.program.game {
-        Some(_) => Err(Diagnostic::new("a game has no steps to explain").hint("`puz candidates` gives the value of each move")),
+        Some(_) => Err(Diagnostic::new("a game has no steps to explain")
+            .hint("`puz candidates` gives the value of each move")),
         None => Ok(()),
     }
 }

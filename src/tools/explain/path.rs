@@ -60,7 +60,12 @@ pub struct Difficulty {
 }
 
 impl Grade {
-    pub const NAMES: [(&str, Grade); 4] = [("easy", Grade::Easy), ("medium", Grade::Medium), ("hard", Grade::Hard), ("fiendish", Grade::Fiendish)];
+    pub const NAMES: [(&str, Grade); 4] = [
+        ("easy", Grade::Easy),
+        ("medium", Grade::Medium),
+        ("hard", Grade::Hard),
+        ("fiendish", Grade::Fiendish),
+    ];
 
     pub fn name(self) -> &'static str {
         Grade::NAMES[self as usize].0
@@ -72,9 +77,9 @@ impl Difficulty {
         let mut steps = [0; 3];
         deductions.iter().for_each(|deduction| steps[deduction.technique as usize] += 1);
         let grade = match steps {
-            [_, _, 1..] => Grade::Fiendish,
-            [_, 6.., _] => Grade::Hard,
-            [_, 1.., _] => Grade::Medium,
+            [_, _, (1..)] => Grade::Fiendish,
+            [_, (6..), _] => Grade::Hard,
+            [_, (1..), _] => Grade::Medium,
             _ => Grade::Easy,
         };
         Difficulty { grade, score: steps[0] + 10 * steps[1] + 100 * steps[2], steps }
@@ -102,9 +107,11 @@ struct Walk<'a> {
 /// The puzzle has exactly one solution. For no steps at all, only the difficulty is found.
 pub fn path(puzzle: &Puzzle, most_steps: usize, budget: &Budget) -> Result<Path, Failure> {
     let model = ground_rules_apart(puzzle, budget)?;
-    let mut walk = Walk::new(Reasoner::new(puzzle, &model, budget)?, Reasoner::new(puzzle, &model, budget)?)?;
+    let mut walk =
+        Walk::new(Reasoner::new(puzzle, &model, budget)?, Reasoner::new(puzzle, &model, budget)?)?;
     let stated = walk.state_clues()?;
-    let wanted = walk.goals.len().saturating_sub(if most_steps == 0 { usize::MAX } else { most_steps });
+    let wanted =
+        walk.goals.len().saturating_sub(if most_steps == 0 { usize::MAX } else { most_steps });
     while walk.goals.len() > wanted {
         if !walk.deduce_directly()? && !walk.suppose()? {
             walk.search()?;
@@ -115,24 +122,43 @@ pub fn path(puzzle: &Puzzle, most_steps: usize, budget: &Budget) -> Result<Path,
     let facts = walk.facts();
     let mut steps = Vec::new();
     for Deduction { bit, technique, reasons } in walk.deductions.into_iter().take(most_steps) {
-        let reasons = walk.searcher.shrink(&[!bit], reasons, Some(if technique == Technique::Search { 200 } else { 20 }))?;
-        let givens = walk.known.iter().filter(|bit| reasons.contains(bit)).map(|bit| facts[bit].clone());
-        steps.push(Step { fact: facts[&bit].clone(), technique, rules: walk.reasoner.origins(&reasons), givens: givens.collect() });
+        let reasons = walk.searcher.shrink(
+            &[!bit],
+            reasons,
+            Some(if technique == Technique::Search { 200 } else { 20 }),
+        )?;
+        let givens =
+            walk.known.iter().filter(|bit| reasons.contains(bit)).map(|bit| facts[bit].clone());
+        steps.push(Step {
+            fact: facts[&bit].clone(),
+            technique,
+            rules: walk.reasoner.origins(&reasons),
+            givens: givens.collect(),
+        });
     }
     Ok(Path { stated: stated.iter().map(|bit| facts[bit].clone()).collect(), steps, difficulty })
 }
 
 impl<'a> Walk<'a> {
     fn new(reasoner: Reasoner<'a>, mut searcher: Reasoner<'a>) -> Result<Walk<'a>, Failure> {
-        if searcher.search.solve(&searcher.selectors, searcher.budget, None)? != Outcome::Satisfied {
+        if searcher.search.solve(&searcher.selectors, searcher.budget, None)? != Outcome::Satisfied
+        {
             return Err(Diagnostic::new("a puzzle with no solution has no steps").into());
         }
         let goals = reasoner.unknowns.iter().enumerate().filter_map(|(index, unknown)| {
-            let (bit, value) = unknown.options.iter().find(|(bit, _)| searcher.search.value(*bit))?;
-            let is_absence = matches!((&unknown.question, value), (Question::Part { .. }, Value::Truth(false)));
+            let (bit, value) =
+                unknown.options.iter().find(|(bit, _)| searcher.search.value(*bit))?;
+            let is_absence =
+                matches!((&unknown.question, value), (Question::Part { .. }, Value::Truth(false)));
             (!is_absence).then_some((index, *bit))
         });
-        Ok(Walk { goals: goals.collect(), reasoner, searcher, known: Vec::new(), deductions: Vec::new() })
+        Ok(Walk {
+            goals: goals.collect(),
+            reasoner,
+            searcher,
+            known: Vec::new(),
+            deductions: Vec::new(),
+        })
     }
 
     /// The known facts come first, so that reasons rest on them rather than on what led to them.
@@ -152,7 +178,11 @@ impl<'a> Walk<'a> {
         let is_stated = |&mut (index, bit): &mut (usize, Bit)| {
             let Question::Value(Some(place)) = unknowns[index].question else { return false };
             let clue = board.clues.get(&place).and_then(|clue| clue.field(ClueFieldId::CLUE));
-            implied.contains(&bit) && unknowns[index].options.iter().any(|(option, value)| *option == bit && Some(value) == clue)
+            implied.contains(&bit)
+                && unknowns[index]
+                    .options
+                    .iter()
+                    .any(|(option, value)| *option == bit && Some(value) == clue)
         };
         self.known = self.goals.extract_if(.., is_stated).map(|(_, bit)| bit).collect();
         Ok(self.known.clone())
@@ -174,11 +204,17 @@ impl<'a> Walk<'a> {
         let mut found = Vec::new();
         for (_, bit) in self.goals.clone().into_iter().filter(|(_, bit)| implied.contains(bit)) {
             let reasons = self.reasoner.search.why(bit);
-            found.push((self.effort(&reasons), Deduction { bit, technique: Technique::Direct, reasons }));
+            found.push((
+                self.effort(&reasons),
+                Deduction { bit, technique: Technique::Direct, reasons },
+            ));
         }
         found.sort_by_key(|(effort, _)| *effort);
         let Some(&(least, _)) = found.first() else { return Ok(false) };
-        found.into_iter().take_while(|(effort, _)| *effort <= least.max(1)).for_each(|(_, deduction)| self.record(deduction));
+        found
+            .into_iter()
+            .take_while(|(effort, _)| *effort <= least.max(1))
+            .for_each(|(_, deduction)| self.record(deduction));
         Ok(true)
     }
 
@@ -188,11 +224,16 @@ impl<'a> Walk<'a> {
         let mut errors = Vec::new();
         let goals = FxHashMap::from_iter(self.goals.iter().copied());
         for (index, unknown) in self.reasoner.unknowns.iter().enumerate() {
-            let open = unknown.options.iter().map(|&(bit, _)| bit).filter(|&bit| !implied.contains(&!bit));
+            let open =
+                unknown.options.iter().map(|&(bit, _)| bit).filter(|&bit| !implied.contains(&!bit));
             let open: Vec<_> = open.collect();
             // A part that is no goal is not placed, and its first option says that it is.
-            let wrong = |bit: &&Bit| goals.get(&index).map_or(**bit == unknown.options[0].0, |goal| goal != *bit);
-            errors.extend(open.iter().filter(|_| open.len() > 1).filter(wrong).map(|&bit| (open.len(), bit)));
+            let wrong = |bit: &&Bit| {
+                goals.get(&index).map_or(**bit == unknown.options[0].0, |goal| goal != *bit)
+            };
+            errors.extend(
+                open.iter().filter(|_| open.len() > 1).filter(wrong).map(|&bit| (open.len(), bit)),
+            );
         }
         errors.sort_by_key(|&(open, _)| open);
         Ok(errors.into_iter().map(|(_, bit)| bit).collect())
@@ -203,9 +244,18 @@ impl<'a> Walk<'a> {
         let mut found = Vec::new();
         for error in self.open_errors()? {
             self.reasoner.budget.check()?;
-            if self.reasoner.search.implied(&[&self.assumptions()[..], &[error]].concat())?.is_none() {
-                let reasons: Vec<_> = self.reasoner.search.core().into_iter().filter(|&bit| bit != error).collect();
-                found.push((self.effort(&reasons), Deduction { bit: !error, technique: Technique::Supposition, reasons }));
+            if self
+                .reasoner
+                .search
+                .implied(&[&self.assumptions()[..], &[error]].concat())?
+                .is_none()
+            {
+                let reasons: Vec<_> =
+                    self.reasoner.search.core().into_iter().filter(|&bit| bit != error).collect();
+                found.push((
+                    self.effort(&reasons),
+                    Deduction { bit: !error, technique: Technique::Supposition, reasons },
+                ));
             }
         }
         found.sort_by_key(|(effort, _)| *effort);
@@ -213,7 +263,8 @@ impl<'a> Walk<'a> {
         for (_, deduction) in found {
             self.record(deduction);
             let implied = self.implied()?;
-            if self.goals.len() < goals || self.goals.iter().any(|(_, goal)| implied.contains(goal)) {
+            if self.goals.len() < goals || self.goals.iter().any(|(_, goal)| implied.contains(goal))
+            {
                 break;
             }
         }
@@ -223,7 +274,9 @@ impl<'a> Walk<'a> {
     fn search(&mut self) -> Result<(), Failure> {
         let error = self.open_errors()?.first().copied().unwrap_or(!self.goals[0].1);
         let assumptions = [&self.assumptions()[..], &[error]].concat();
-        if self.searcher.search.solve(&assumptions, self.searcher.budget, None)? == Outcome::Satisfied {
+        if self.searcher.search.solve(&assumptions, self.searcher.budget, None)?
+            == Outcome::Satisfied
+        {
             return Err(Diagnostic::new("a puzzle with several solutions has no steps").into());
         }
         let reasons = self.searcher.search.core().into_iter().filter(|&bit| bit != error).collect();
@@ -238,7 +291,11 @@ impl<'a> Walk<'a> {
         self.deductions.reverse();
         self.deductions.retain(|deduction| {
             let fact = &facts[&deduction.bit];
-            let settles = fact.holds && !matches!((&fact.question, &fact.value), (Question::Part { .. }, Value::Truth(false)));
+            let settles = fact.holds
+                && !matches!(
+                    (&fact.question, &fact.value),
+                    (Question::Part { .. }, Value::Truth(false))
+                );
             let kept = settles || used.contains(&deduction.bit);
             used.extend(deduction.reasons.iter().copied().filter(|_| kept));
             kept
@@ -252,8 +309,17 @@ impl<'a> Walk<'a> {
         let mut facts = FxHashMap::default();
         for holds in [false, true] {
             for unknown in &self.reasoner.unknowns {
-                for (bit, value) in unknown.options.iter().filter(|(bit, _)| known.contains(&bit.negated_if(!holds))) {
-                    let fact = Fact { layer: unknown.layer, question: unknown.question.clone(), value: value.clone(), holds };
+                for (bit, value) in unknown
+                    .options
+                    .iter()
+                    .filter(|(bit, _)| known.contains(&bit.negated_if(!holds)))
+                {
+                    let fact = Fact {
+                        layer: unknown.layer,
+                        question: unknown.question.clone(),
+                        value: value.clone(),
+                        holds,
+                    };
                     facts.insert(bit.negated_if(!holds), fact);
                 }
             }

@@ -21,7 +21,11 @@ pub struct Reasoner<'a> {
 }
 
 impl<'a> Reasoner<'a> {
-    pub fn new(puzzle: &'a Puzzle, model: &'a Model, budget: &'a Budget) -> Result<Reasoner<'a>, Stop> {
+    pub fn new(
+        puzzle: &'a Puzzle,
+        model: &'a Model,
+        budget: &'a Budget,
+    ) -> Result<Reasoner<'a>, Stop> {
         let mut search = Search::new(model, &Options { explaining: true }, budget)?;
         let mut selectors = Vec::new();
         for (origin, id) in model.origins.iter().zip((0..).map(OriginId)) {
@@ -39,14 +43,17 @@ impl<'a> Reasoner<'a> {
     }
 
     pub fn origins(&self, assumptions: &[Bit]) -> Vec<Origin> {
-        let mut ids: Vec<_> = assumptions.iter().filter_map(|&bit| self.search.origin_of(bit)).collect();
+        let mut ids: Vec<_> =
+            assumptions.iter().filter_map(|&bit| self.search.origin_of(bit)).collect();
         ids.sort_unstable();
         ids.into_iter().map(|id| self.model.origins[id.index()].clone()).collect()
     }
 
     /// Rules that clash with what is `supposed`, with none to spare; or else finds a solution.
     pub fn clash(&mut self, supposed: &[Bit]) -> Result<Option<Vec<Origin>>, Stop> {
-        if self.search.solve(&[supposed, &self.selectors].concat(), self.budget, None)? == Outcome::Satisfied {
+        if self.search.solve(&[supposed, &self.selectors].concat(), self.budget, None)?
+            == Outcome::Satisfied
+        {
             return Ok(None);
         }
         let core = self.search.core();
@@ -56,11 +63,20 @@ impl<'a> Reasoner<'a> {
 
     /// Drops each of the `reasons` that isn't needed for a contradiction with what is `supposed`.
     /// One whose need isn't settled within so many `conflicts` stays.
-    pub fn shrink(&mut self, supposed: &[Bit], mut reasons: Vec<Bit>, conflicts: Option<u64>) -> Result<Vec<Bit>, Stop> {
+    pub fn shrink(
+        &mut self,
+        supposed: &[Bit],
+        mut reasons: Vec<Bit>,
+        conflicts: Option<u64>,
+    ) -> Result<Vec<Bit>, Stop> {
         reasons.retain(|bit| !supposed.contains(bit));
         let mut needed = Vec::new();
         while let Some(doubted) = reasons.pop() {
-            match self.search.solve(&[supposed, &needed, &reasons].concat(), self.budget, conflicts)? {
+            match self.search.solve(
+                &[supposed, &needed, &reasons].concat(),
+                self.budget,
+                conflicts,
+            )? {
                 Outcome::Unsatisfiable => {
                     let core = rustc_hash::FxHashSet::from_iter(self.search.core());
                     reasons.retain(|bit| core.contains(bit));
@@ -75,30 +91,54 @@ impl<'a> Reasoner<'a> {
     pub fn supposition(&self, text: &str) -> Result<(Fact, Vec<Bit>), Diagnostic> {
         let hint = "write a place and a value, as in `r3c4=5`, `r3c4=yes`, `r1c1-r1c2=no` or `digit:r3c4=5`";
         let refuse = |message: String| Diagnostic::new(message).hint(hint);
-        let (subject, answer) = text.split_once('=').ok_or_else(|| refuse(format!("`{text}` has no `=`")))?;
-        let (layer, place) = subject.split_once(':').map_or((None, subject), |(layer, place)| (Some(layer.trim()), place));
-        let spot = read_spot(place.trim()).ok_or_else(|| refuse(format!("`{place}` is not a cell, or two neighbouring cells")))?;
+        let (subject, answer) =
+            text.split_once('=').ok_or_else(|| refuse(format!("`{text}` has no `=`")))?;
+        let (layer, place) = subject
+            .split_once(':')
+            .map_or((None, subject), |(layer, place)| (Some(layer.trim()), place));
+        let spot = read_spot(place.trim())
+            .ok_or_else(|| refuse(format!("`{place}` is not a cell, or two neighbouring cells")))?;
         let is_here = |place: &Place| (place.y, place.x) == (spot.y, spot.x);
-        let is_named = |id: LayerId| layer.is_none_or(|name| self.puzzle.program.layers[id.index()].name == name);
-        let unknown = self.unknowns.iter().filter(|unknown| is_named(unknown.layer)).find(|unknown| {
-            !matches!(unknown.question, Question::Part { .. }) && unknown.question.places().iter().any(is_here)
-        });
-        let unknown = unknown.ok_or_else(|| refuse(format!("there is no value to find at `{subject}`")))?;
+        let is_named = |id: LayerId| {
+            layer.is_none_or(|name| self.puzzle.program.layers[id.index()].name == name)
+        };
+        let unknown =
+            self.unknowns.iter().filter(|unknown| is_named(unknown.layer)).find(|unknown| {
+                !matches!(unknown.question, Question::Part { .. })
+                    && unknown.question.places().iter().any(is_here)
+            });
+        let unknown =
+            unknown.ok_or_else(|| refuse(format!("there is no value to find at `{subject}`")))?;
         let found = match unknown.question {
-            Question::Digit { place: Some(place), .. } => self.wide_value(unknown.layer, place, answer.trim()),
+            Question::Digit { place: Some(place), .. } => {
+                self.wide_value(unknown.layer, place, answer.trim())
+            }
             _ => (unknown.options.iter().find(|(_, value)| self.is_spelt(value, answer.trim())))
                 .map(|(bit, value)| (unknown.question.clone(), value.clone(), vec![*bit])),
         };
-        let (question, value, bits) = found.ok_or_else(|| refuse(format!("`{answer}` is not one of the values of `{subject}`")))?;
+        let (question, value, bits) = found
+            .ok_or_else(|| refuse(format!("`{answer}` is not one of the values of `{subject}`")))?;
         Ok((Fact { layer: unknown.layer, question, value, holds: true }, bits))
     }
 
-    fn wide_value(&self, layer: LayerId, place: Place, answer: &str) -> Option<(Question, Value, Vec<Bit>)> {
+    fn wide_value(
+        &self,
+        layer: LayerId,
+        place: Place,
+        answer: &str,
+    ) -> Option<(Question, Value, Vec<Bit>)> {
         let LayerEncoding::Values(values) = &self.model.layers[layer.index()] else { return None };
-        let ValueEncoding::Binary { low, digits } = &values[self.puzzle.board.layers[layer.index()].position(place)?] else { return None };
+        let ValueEncoding::Binary { low, digits } =
+            &values[self.puzzle.board.layers[layer.index()].position(place)?]
+        else {
+            return None;
+        };
         let number: i64 = answer.parse().ok()?;
         let above = number.checked_sub(*low).filter(|above| above >> digits.len() == 0)?;
-        let bits = digits.iter().enumerate().map(|(power, digit)| digit.negated_if(above >> power & 1 == 0));
+        let bits = digits
+            .iter()
+            .enumerate()
+            .map(|(power, digit)| digit.negated_if(above >> power & 1 == 0));
         Some((Question::Value(Some(place)), Value::Number(number), bits.collect()))
     }
 
@@ -107,7 +147,13 @@ impl<'a> Reasoner<'a> {
             Value::Truth(true) => matches!(text, "yes" | "true"),
             Value::Truth(false) => matches!(text, "no" | "false"),
             Value::Symbol(symbol) => self.puzzle.program.symbols[symbol.index()] == text,
-            Value::Number(number) => match self.puzzle.board.alphabet.iter().position(|letter| letter.to_string() == text) {
+            Value::Number(number) => match self
+                .puzzle
+                .board
+                .alphabet
+                .iter()
+                .position(|letter| letter.to_string() == text)
+            {
                 Some(index) => index as i64 + 1 == number,
                 None => text.parse() == Ok(number),
             },
@@ -121,11 +167,13 @@ fn read_spot(text: &str) -> Option<Place> {
     let cell = |name: &str| {
         let name = name.trim().to_ascii_lowercase();
         let (row, column) = name.strip_prefix('r')?.split_once('c')?;
-        let [row, column] = [row, column].map(|number| number.parse::<u32>().ok().filter(|&number| number < 1 << 24));
+        let [row, column] = [row, column]
+            .map(|number| number.parse::<u32>().ok().filter(|&number| number < 1 << 24));
         Some((2 * row? as i32 - 1, 2 * column? as i32 - 1))
     };
     let (first, second) = text.split_once('-').unwrap_or((text, text));
     let (first, second) = (cell(first)?, cell(second)?);
-    let place = Place { y: (first.0 + second.0) / 2, x: (first.1 + second.1) / 2, kind: PlaceKind::Cell };
+    let place =
+        Place { y: (first.0 + second.0) / 2, x: (first.1 + second.1) / 2, kind: PlaceKind::Cell };
     ((first.0 - second.0).abs() + (first.1 - second.1).abs() <= 2).then_some(place)
 }

@@ -24,11 +24,26 @@ pub enum Setback {
 impl Setback {
     pub fn diagnostic(self) -> Diagnostic {
         let (reason, hint) = match self {
-            Setback::Time => ("the first try took all the time", "use a smaller `--size`, or a longer `--timeout`"),
-            Setback::NoBoard => ("no board that was tried had a solution", "the rules or their conventions may not fit this `--size`, or this `--symmetry`"),
-            Setback::Ambiguous => ("every board that was tried kept several solutions", "use a smaller `--size` or a longer `--timeout`, or give the rules stronger clues"),
-            Setback::Unconventional => ("the boards with one solution broke the rules' conventions", "use another `--size`, or drop a convention"),
-            Setback::Difficulty => ("the boards with one solution had another difficulty", "harder puzzles need a larger `--size`"),
+            Setback::Time => (
+                "the first try took all the time",
+                "use a smaller `--size`, or a longer `--timeout`",
+            ),
+            Setback::NoBoard => (
+                "no board that was tried had a solution",
+                "the rules or their conventions may not fit this `--size`, or this `--symmetry`",
+            ),
+            Setback::Ambiguous => (
+                "every board that was tried kept several solutions",
+                "use a smaller `--size` or a longer `--timeout`, or give the rules stronger clues",
+            ),
+            Setback::Unconventional => (
+                "the boards with one solution broke the rules' conventions",
+                "use another `--size`, or drop a convention",
+            ),
+            Setback::Difficulty => (
+                "the boards with one solution had another difficulty",
+                "harder puzzles need a larger `--size`",
+            ),
         };
         Diagnostic::new(format!("no puzzle was made: {reason}")).hint(hint)
     }
@@ -56,7 +71,11 @@ impl Attempt<'_> {
         if marks_first {
             marks::scatter(&mut draft, &self.blank.marks, self.dice);
         }
-        let drafted = if self.blank.has_clues { self.vary_clues(draft, !marks_first)? } else { self.vary_shapes(draft)? };
+        let drafted = if self.blank.has_clues {
+            self.vary_clues(draft, !marks_first)?
+        } else {
+            self.vary_shapes(draft)?
+        };
         let Ok(mut draft) = drafted else { return Ok(drafted) };
         if !is_finished(&mut draft, self.budget)? {
             return Ok(Err(Setback::Unconventional));
@@ -72,9 +91,13 @@ impl Attempt<'_> {
         let mut proposer = Proposer::new(&open, &draft.program, self.budget)?;
         proposer.keep(self.request.symmetry, &draft.board)?;
         let density = [50, 60, 40, 30][self.number / 2 % 4];
-        let Some(proposal) = proposer.draw(density, self.dice)? else { return Ok(Err(Setback::NoBoard)) };
+        let Some(proposal) = proposer.draw(density, self.dice)? else {
+            return Ok(Err(Setback::NoBoard));
+        };
         draft.board.clues = proposer.clues(&proposal);
-        let Some((solution, unique)) = solution_of(&mut draft, self.budget)? else { return Ok(Err(Setback::NoBoard)) };
+        let Some((solution, unique)) = solution_of(&mut draft, self.budget)? else {
+            return Ok(Err(Setback::NoBoard));
+        };
         if fit_marks {
             marks::fit(&mut draft, &self.blank.marks, &solution, self.dice, self.budget)?;
         }
@@ -115,7 +138,8 @@ impl Attempt<'_> {
         let (mut best, mut idle) = (verdict.slack, 0);
         while verdict.slack > 0 {
             idle += 1;
-            let Some(&centre) = self.dice.pick(&verdict.doubtful).filter(|_| idle <= patience) else {
+            let Some(&centre) = self.dice.pick(&verdict.doubtful).filter(|_| idle <= patience)
+            else {
                 return Ok(Err(Setback::Ambiguous));
             };
             let before = draft.board.clone();

@@ -19,7 +19,13 @@ pub struct Blank {
 }
 
 impl Blank {
-    pub fn load(name: &str, text: &str, files: &dyn Files, request: &Request, budget: &Budget) -> Result<Blank, (Sources, Failure)> {
+    pub fn load(
+        name: &str,
+        text: &str,
+        files: &dyn Files,
+        request: &Request,
+        budget: &Budget,
+    ) -> Result<Blank, (Sources, Failure)> {
         let check = |text: String| {
             let mut sources = Sources::default();
             match check::load(name, text, files, &[], &mut sources, budget) {
@@ -39,14 +45,23 @@ impl Blank {
             let value = RegionSetting::Boxes(Some((1, 1)));
             program.settings.regions = Some(Setting { value, depth: 0, span: Span::default() });
         }
-        program.rules.retain(|rule| rule.role != Role::Requirement || !rule.condition.reads_unknowns);
+        program
+            .rules
+            .retain(|rule| rule.role != Role::Requirement || !rule.condition.reads_unknowns);
         for rule in program.rules.iter_mut().filter(|rule| rule.role == Role::Requirement) {
             rule.role = Role::Convention;
         }
         let kinds = program.mark_kinds.iter().zip((0..).map(MarkKindId));
-        let marks = kinds.filter(|(kind, _)| names.contains(&kind.name)).map(|(_, id)| id).collect();
+        let marks =
+            kinds.filter(|(kind, _)| names.contains(&kind.name)).map(|(_, id)| id).collect();
         let has_clues = !program.clue_patterns.is_empty();
-        let mut blank = Blank { puzzle: Puzzle::read(sources, program, budget)?, opening, has_clues, has_regions, marks };
+        let mut blank = Blank {
+            puzzle: Puzzle::read(sources, program, budget)?,
+            opening,
+            has_clues,
+            has_regions,
+            marks,
+        };
         if has_regions {
             blank.puzzle.program.settings.regions = None;
         }
@@ -60,10 +75,14 @@ impl Blank {
         let Puzzle { program, board, .. } = &self.puzzle;
         let (message, hint) = if program.game.is_some() {
             ("a game has no puzzle to generate", "`puz play` starts a game")
-        } else if !board.pieces.is_empty() || program.layers.iter().any(|layer| layer.uses_pieces()) {
+        } else if !board.pieces.is_empty() || program.layers.iter().any(|layer| layer.uses_pieces())
+        {
             ("loose pieces can't be generated", "the generator varies clues, regions and marks")
         } else if !self.has_clues && !self.has_regions && self.marks.is_empty() {
-            ("these rules have no clues, regions or marks to vary", "declare clues with `clue on cells: …`, or choose marks with `--marks`")
+            (
+                "these rules have no clues, regions or marks to vary",
+                "declare clues with `clue on cells: …`, or choose marks with `--marks`",
+            )
         } else if request.symmetry.needs_square() && board.height != board.width {
             ("this symmetry needs a square grid", "use `half-turn` or `mirror`")
         } else {
@@ -74,7 +93,13 @@ impl Blank {
 }
 
 /// The user's text without its clues, marks and solution, and with the size and parameters asked.
-fn opening(sources: &Sources, program: &Program, request: &Request, files: &dyn Files, budget: &Budget) -> String {
+fn opening(
+    sources: &Sources,
+    program: &Program,
+    request: &Request,
+    files: &dyn Files,
+    budget: &Budget,
+) -> String {
     let (settings, file) = (&program.settings, &sources.files[0]);
     let mut spans: Vec<_> = settings.clues.iter().map(|clues| clues.span).collect();
     spans.extend(settings.marks.iter().map(|mark| mark.span));
@@ -82,18 +107,33 @@ fn opening(sources: &Sources, program: &Program, request: &Request, files: &dyn 
     let mut size = request.size;
     if size.is_some() {
         spans.extend(settings.grid.iter().map(|grid| grid.span));
-        spans.extend(settings.regions.iter().filter(|regions| matches!(regions.value, RegionSetting::Picture(_))).map(|regions| regions.span));
+        spans.extend(
+            settings
+                .regions
+                .iter()
+                .filter(|regions| matches!(regions.value, RegionSetting::Picture(_)))
+                .map(|regions| regions.span),
+        );
     } else if settings.grid.as_ref().is_none_or(|grid| grid.depth > 0) {
-        let own = (!Puzzle::is_rules_only(program)).then(|| Puzzle::load(&file.name, file.text.to_string(), files, &[], budget).ok());
-        size = own.flatten().map(|own| (own.board.height as u64, own.board.width as u64)).or(settings.grid.is_none().then_some((6, 6)));
+        let own = (!Puzzle::is_rules_only(program))
+            .then(|| Puzzle::load(&file.name, file.text.to_string(), files, &[], budget).ok());
+        size = own
+            .flatten()
+            .map(|own| (own.board.height as u64, own.board.width as u64))
+            .or(settings.grid.is_none().then_some((6, 6)));
     }
     spans.retain(|span| span.file == FileId(0));
     spans.sort_unstable();
     let mut text = file.text.to_string();
     spans.iter().rev().for_each(|&span| text.replace_range(with_its_line(&file.text, span), ""));
 
-    let is_set = |line: &str| line.split_once('=').is_some_and(|(name, _)| request.sets.iter().any(|(set, _)| set == name.trim_end()));
-    let mut text = String::from_iter(text.trim_end().lines().filter(|line| !is_set(line)).flat_map(|line| [line, "\n"]));
+    let is_set = |line: &str| {
+        line.split_once('=')
+            .is_some_and(|(name, _)| request.sets.iter().any(|(set, _)| set == name.trim_end()))
+    };
+    let mut text = String::from_iter(
+        text.trim_end().lines().filter(|line| !is_set(line)).flat_map(|line| [line, "\n"]),
+    );
     text.extend(request.sets.iter().map(|(name, value)| format!("{name} = {value}\n")));
     text.extend(size.map(|(rows, columns)| format!("grid {rows} x {columns}\n")));
     text
@@ -107,8 +147,20 @@ fn mark_names(sources: &Sources, program: &Program, request: &Request) -> Vec<St
     };
     let mut names = request.marks.clone();
     if names.is_empty() {
-        names.extend(program.settings.marks.iter().map(|mark| program.mark_kinds[mark.kind.index()].name.clone()));
-        names.extend(sources.files.iter().filter(|file| !file.built_in).flat_map(|file| declared(&file.text)));
+        names.extend(
+            program
+                .settings
+                .marks
+                .iter()
+                .map(|mark| program.mark_kinds[mark.kind.index()].name.clone()),
+        );
+        names.extend(
+            sources
+                .files
+                .iter()
+                .filter(|file| !file.built_in)
+                .flat_map(|file| declared(&file.text)),
+        );
     }
     let offered: Vec<_> = sources.files.iter().flat_map(|file| declared(&file.text)).collect();
     if names.is_empty() && offered.len() == 1 {
@@ -120,6 +172,8 @@ fn mark_names(sources: &Sources, program: &Program, request: &Request) -> Vec<St
 }
 
 fn reads_regions(program: &Program) -> bool {
-    let is_region = |kind: &ExpressionKind| matches!(kind, ExpressionKind::Builtin(Builtin::Regions | Builtin::RegionOf, _));
+    let is_region = |kind: &ExpressionKind| {
+        matches!(kind, ExpressionKind::Builtin(Builtin::Regions | Builtin::RegionOf, _))
+    };
     program.rules.iter().any(|rule| program.mentions(&rule.condition, &is_region))
 }

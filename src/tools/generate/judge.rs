@@ -33,7 +33,9 @@ pub fn unless_invalid<T>(result: Result<T, Failure>) -> Result<Option<T>, Stop> 
 
 fn model_of(draft: &mut Puzzle, budget: &Budget) -> Result<Option<Model>, Stop> {
     budget.check()?;
-    let is_known = |rule: &&crate::program::Rule| rule.role == Role::Convention && rule.mark.is_none() && !rule.condition.reads_unknowns;
+    let is_known = |rule: &&crate::program::Rule| {
+        rule.role == Role::Convention && rule.mark.is_none() && !rule.condition.reads_unknowns
+    };
     let evaluator = Evaluator::new(&draft.program, &draft.board, budget);
     for rule in draft.program.rules.iter().filter(is_known) {
         if unless_invalid(evaluator.holds(&rule.condition, &[]))? != Some(true) {
@@ -41,21 +43,37 @@ fn model_of(draft: &mut Puzzle, budget: &Budget) -> Result<Option<Model>, Stop> 
         }
     }
     drop(evaluator);
-    unless_invalid(draft.refresh(budget).and_then(|()| ground(draft, &Options { lemmas: true }, budget)))
+    unless_invalid(
+        draft.refresh(budget).and_then(|()| ground(draft, &Options { lemmas: true }, budget)),
+    )
 }
 
 /// Nothing if the draft has no solution, or more slack than `most_slack`.
-pub fn judge(draft: &mut Puzzle, most_slack: usize, budget: &Budget) -> Result<Option<Verdict>, Stop> {
+pub fn judge(
+    draft: &mut Puzzle,
+    most_slack: usize,
+    budget: &Budget,
+) -> Result<Option<Verdict>, Stop> {
     let Some(model) = model_of(draft, budget)? else { return Ok(None) };
     let unknowns = unknowns(&draft.program, &draft.board.layers, &model);
     let mut survey = Survey::new(&unknowns);
-    let complete = survey.complete(&mut Search::new(&model, &Default::default(), budget)?, budget, CONFLICTS, most_slack)?;
-    let seen = |verdicts: &[Option<bool>]| verdicts.iter().filter(|&&verdict| verdict == Some(true)).count();
+    let complete = survey.complete(
+        &mut Search::new(&model, &Default::default(), budget)?,
+        budget,
+        CONFLICTS,
+        most_slack,
+    )?;
+    let seen = |verdicts: &[Option<bool>]| {
+        verdicts.iter().filter(|&&verdict| verdict == Some(true)).count()
+    };
     if !complete || survey.verdicts.first().is_none_or(|verdicts| seen(verdicts) == 0) {
         return Ok(None);
     }
     let doubtful = unknowns.iter().zip(&survey.verdicts).filter(|(_, verdicts)| seen(verdicts) > 1);
-    Ok(Some(Verdict { slack: survey.slack, doubtful: doubtful.flat_map(|(unknown, _)| unknown.question.places()).collect() }))
+    Ok(Some(Verdict {
+        slack: survey.slack,
+        doubtful: doubtful.flat_map(|(unknown, _)| unknown.question.places()).collect(),
+    }))
 }
 
 /// A solution, and whether it is proved to be the only one.
@@ -72,6 +90,8 @@ pub fn solution_of(draft: &mut Puzzle, budget: &Budget) -> Result<Option<(Soluti
 /// Whether the draft has one solution, with which it keeps the conventions.
 pub fn is_finished(draft: &mut Puzzle, budget: &Budget) -> Result<bool, Stop> {
     let Some((solution, true)) = solution_of(draft, budget)? else { return Ok(false) };
-    let broken = Evaluator::new(&draft.program, &draft.board, budget).with_solution(&solution).broken(Role::Convention, 1);
+    let broken = Evaluator::new(&draft.program, &draft.board, budget)
+        .with_solution(&solution)
+        .broken(Role::Convention, 1);
     Ok(unless_invalid(broken)?.is_some_and(|broken| broken.is_empty()))
 }

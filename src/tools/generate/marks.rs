@@ -13,7 +13,10 @@ use crate::source::Span;
 
 /// The cells and sides that no mark uses yet.
 fn free_places(board: &Board) -> FxHashSet<Place> {
-    let mut free: FxHashSet<_> = [PlaceKind::Cell, PlaceKind::Side].iter().flat_map(|&kind| board.places(kind).places()).collect();
+    let mut free: FxHashSet<_> = [PlaceKind::Cell, PlaceKind::Side]
+        .iter()
+        .flat_map(|&kind| board.places(kind).places())
+        .collect();
     for place in board.marks.iter().flat_map(|mark| &mark.arguments).flat_map(Value::flat_places) {
         free.remove(&place);
     }
@@ -21,31 +24,56 @@ fn free_places(board: &Board) -> FxHashSet<Place> {
 }
 
 /// A mark that starts at a cell and wanders over free ones, with its values left out.
-fn shape(draft: &Puzzle, kind: MarkKindId, start: Place, length: usize, free: &FxHashSet<Place>, dice: &mut Dice) -> Option<Mark> {
+fn shape(
+    draft: &Puzzle,
+    kind: MarkKindId,
+    start: Place,
+    length: usize,
+    free: &FxHashSet<Place>,
+    dice: &mut Dice,
+) -> Option<Mark> {
     let board = &draft.board;
     let mut trail = Vec::<Place>::new();
     let mut step = |dice: &mut Dice| {
-        let beside: Vec<_> = trail.last().map_or(vec![start], |&last| board.neighbours(last).collect());
-        let beside: Vec<_> = beside.into_iter().filter(|next| free.contains(next) && !trail.contains(next)).collect();
+        let beside: Vec<_> =
+            trail.last().map_or(vec![start], |&last| board.neighbours(last).collect());
+        let beside: Vec<_> = beside
+            .into_iter()
+            .filter(|next| free.contains(next) && !trail.contains(next))
+            .collect();
         let next = *dice.pick(&beside)?;
         trail.push(next);
         Some(next)
     };
     let parameters = &draft.program.mark_kinds[kind.index()].parameters;
-    let lists = parameters.iter().filter(|parameter| parameter.takes == MarkArgument::Cells).count();
-    let mut arguments = Vec::new();
+    let lists =
+        parameters.iter().filter(|parameter| parameter.takes == MarkArgument::Cells).count();
+    let mut arguments = Vec::<Value>::new();
     for parameter in parameters {
         arguments.push(match parameter.takes {
             MarkArgument::Number | MarkArgument::Numbers | MarkArgument::Word => Value::Absent,
             MarkArgument::Cell => Value::Place(step(dice)?),
             MarkArgument::Cells => {
                 // Of several lists the first is a head, such as an arrow's circle, and may be short.
-                let length = if lists > 1 && arguments.iter().all(|argument| argument.as_list().is_none()) { 1 } else { length };
-                Value::List(Some(Vec::from_iter((0..length).map_while(|_| step(dice)))).filter(|cells| cells.len() == length)?.into_iter().collect())
+                let length =
+                    if lists > 1 && arguments.iter().all(|argument| argument.as_list().is_none()) {
+                        1
+                    } else {
+                        length
+                    };
+                Value::List(
+                    Some(Vec::from_iter((0..length).map_while(|_| step(dice))))
+                        .filter(|cells| cells.len() == length)?
+                        .into_iter()
+                        .collect(),
+                )
             }
             MarkArgument::Side => {
-                let sides = board.places(PlaceKind::Side).places().filter(|side| free.contains(side));
-                Value::Place(*dice.pick(&Vec::from_iter(sides.filter(|side| side.y == start.y || side.x == start.x)))?)
+                let sides =
+                    board.places(PlaceKind::Side).places().filter(|side| free.contains(side));
+                Value::Place(*dice.pick(&Vec::from_iter(
+                    sides.filter(|side| side.y == start.y || side.x == start.x),
+                ))?)
             }
             MarkArgument::Outside | MarkArgument::Groups => return None,
         });
@@ -57,8 +85,13 @@ fn shape(draft: &Puzzle, kind: MarkKindId, start: Place, length: usize, free: &F
 fn is_well_formed(draft: &Puzzle, mark: &Mark) -> bool {
     let (program, budget) = (&draft.program, Budget::default());
     let evaluator = Evaluator::new(program, &draft.board, &budget);
-    let mut conventions = program.rules.iter().filter(|rule| rule.mark == Some(mark.kind) && rule.role == Role::Convention && !rule.condition.reads_unknowns);
-    let mut arguments = program.mark_kinds[mark.kind.index()].parameters.iter().zip(&mark.arguments);
+    let mut conventions = program.rules.iter().filter(|rule| {
+        rule.mark == Some(mark.kind)
+            && rule.role == Role::Convention
+            && !rule.condition.reads_unknowns
+    });
+    let mut arguments =
+        program.mark_kinds[mark.kind.index()].parameters.iter().zip(&mark.arguments);
     arguments.all(|(parameter, argument)| parameter.optional || *argument != Value::Absent)
         && conventions.all(|rule| evaluator.holds(&rule.condition, &mark.arguments) == Ok(true))
 }
@@ -66,7 +99,8 @@ fn is_well_formed(draft: &Puzzle, mark: &Mark) -> bool {
 fn place_one(draft: &mut Puzzle, kinds: &[MarkKindId], start: Place, dice: &mut Dice) -> bool {
     let free = free_places(&draft.board);
     for length in dice.shuffled(2..=5).into_iter().chain([1]) {
-        let mark = dice.pick(kinds).and_then(|&kind| shape(draft, kind, start, length, &free, dice));
+        let mark =
+            dice.pick(kinds).and_then(|&kind| shape(draft, kind, start, length, &free, dice));
         if let Some(mark) = mark.filter(|mark| is_well_formed(draft, mark)) {
             draft.board.marks.push(mark);
             return true;
@@ -78,7 +112,9 @@ fn place_one(draft: &mut Puzzle, kinds: &[MarkKindId], start: Place, dice: &mut 
 /// Lays marks over the board, with no regard to any solution.
 pub fn scatter(draft: &mut Puzzle, kinds: &[MarkKindId], dice: &mut Dice) {
     let share = [100, 30][dice.below(2)];
-    for cell in dice.shuffled(draft.board.places(PlaceKind::Cell).places().filter(|_| !kinds.is_empty())) {
+    for cell in
+        dice.shuffled(draft.board.places(PlaceKind::Cell).places().filter(|_| !kinds.is_empty()))
+    {
         if dice.percent(share) {
             place_one(draft, kinds, cell, dice);
         }
@@ -89,22 +125,40 @@ pub fn scatter(draft: &mut Puzzle, kinds: &[MarkKindId], dice: &mut Dice) {
 pub fn nudge(draft: &mut Puzzle, kinds: &[MarkKindId], centre: Place, dice: &mut Dice) -> bool {
     let distance = |place: Place| (place.y - centre.y).abs() + (place.x - centre.x).abs();
     let marks = &mut draft.board.marks;
-    let nearest = (0..marks.len()).min_by_key(|&index| marks[index].arguments.iter().flat_map(Value::flat_places).map(distance).min());
+    let nearest = (0..marks.len()).min_by_key(|&index| {
+        marks[index].arguments.iter().flat_map(Value::flat_places).map(distance).min()
+    });
     let removed = nearest.filter(|_| dice.percent(40)).map(|index| marks.remove(index)).is_some();
-    let near = Vec::from_iter(draft.board.places(PlaceKind::Cell).places().filter(|&cell| distance(cell) <= 3));
+    let near = Vec::from_iter(
+        draft.board.places(PlaceKind::Cell).places().filter(|&cell| distance(cell) <= 3),
+    );
     dice.pick(&near).is_some_and(|&start| place_one(draft, kinds, start, dice)) || removed
 }
 
 /// Adds marks that the solution obeys, wherever there is room.
-pub fn fit(draft: &mut Puzzle, kinds: &[MarkKindId], solution: &Solution, dice: &mut Dice, budget: &Budget) -> Result<(), Stop> {
-    for start in dice.shuffled(draft.board.places(PlaceKind::Cell).places().filter(|_| !kinds.is_empty())) {
+pub fn fit(
+    draft: &mut Puzzle,
+    kinds: &[MarkKindId],
+    solution: &Solution,
+    dice: &mut Dice,
+    budget: &Budget,
+) -> Result<(), Stop> {
+    for start in
+        dice.shuffled(draft.board.places(PlaceKind::Cell).places().filter(|_| !kinds.is_empty()))
+    {
         let free = free_places(&draft.board);
         let lengths = [[4, 3, 2], [3, 4, 2], [2, 3, 4], [5, 3, 2]][dice.below(4)];
         for length in lengths.into_iter().flat_map(|length| [length; 6]).chain([1]) {
-            let Some(mark) = dice.pick(kinds).and_then(|&kind| shape(draft, kind, start, length, &free, dice)) else { continue };
+            let Some(mark) =
+                dice.pick(kinds).and_then(|&kind| shape(draft, kind, start, length, &free, dice))
+            else {
+                continue;
+            };
             // On one cell, only a mark with a number says anything.
             let has_number = mark.arguments.contains(&Value::Absent);
-            if let Some(mark) = with_values(draft, mark, solution, budget)?.filter(|_| length > 1 || has_number) {
+            if let Some(mark) =
+                with_values(draft, mark, solution, budget)?.filter(|_| length > 1 || has_number)
+            {
                 draft.board.marks.push(mark);
                 break;
             }
@@ -114,13 +168,20 @@ pub fn fit(draft: &mut Puzzle, kinds: &[MarkKindId], solution: &Solution, dice: 
 }
 
 /// The mark with its defaults and the least number that makes it hold, if any does.
-fn with_values(draft: &Puzzle, mut mark: Mark, solution: &Solution, budget: &Budget) -> Result<Option<Mark>, Stop> {
+fn with_values(
+    draft: &Puzzle,
+    mut mark: Mark,
+    solution: &Solution,
+    budget: &Budget,
+) -> Result<Option<Mark>, Stop> {
     let program = &draft.program;
     let evaluator = Evaluator::new(program, &draft.board, budget).with_solution(solution);
     let mut sought = None;
     for (index, parameter) in program.mark_kinds[mark.kind.index()].parameters.iter().enumerate() {
         match &parameter.default {
-            Some(default) => mark.arguments[index] = evaluator.evaluate(default, &[]).unwrap_or(Value::Absent),
+            Some(default) => {
+                mark.arguments[index] = evaluator.evaluate(default, &[]).unwrap_or(Value::Absent)
+            }
             None if parameter.takes == MarkArgument::Number => sought = sought.or(Some(index)),
             None => {}
         }

@@ -47,7 +47,13 @@ pub struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     /// `text` holds the rules. Any clues and marks in it only show which kinds to use.
-    pub fn new(name: &str, text: &str, files: &'a dyn Files, request: &'a Request, budget: &Budget) -> Result<Generator<'a>, (Sources, Failure)> {
+    pub fn new(
+        name: &str,
+        text: &str,
+        files: &'a dyn Files,
+        request: &'a Request,
+        budget: &Budget,
+    ) -> Result<Generator<'a>, (Sources, Failure)> {
         Ok(Generator { blank: Blank::load(name, text, files, request, budget)?, request, files })
     }
 
@@ -58,13 +64,25 @@ impl<'a> Generator<'a> {
 
     /// The puzzle's first source is its text. When the budget ends first, the outer result is
     /// fine, and the inner one says what stood in the way.
-    pub fn generate(&self, seed: u64, budget: &Budget) -> Result<Result<Puzzle, (Stop, Diagnostic)>, Failure> {
+    pub fn generate(
+        &self,
+        seed: u64,
+        budget: &Budget,
+    ) -> Result<Result<Puzzle, (Stop, Diagnostic)>, Failure> {
         let mut dice = Dice::new(seed);
         let mut furthest = Setback::Time;
         for number in 0.. {
-            let attempt = Attempt { blank: &self.blank, request: self.request, dice: &mut dice, budget, number };
+            let attempt = Attempt {
+                blank: &self.blank,
+                request: self.request,
+                dice: &mut dice,
+                budget,
+                number,
+            };
             let outcome = budget.check().map_err(Failure::from).and_then(|()| attempt.run());
-            match outcome.and_then(|draft| draft.map_or_else(|setback| Ok(Err(setback)), |draft| self.publish(&draft, budget))) {
+            match outcome.and_then(|draft| {
+                draft.map_or_else(|setback| Ok(Err(setback)), |draft| self.publish(&draft, budget))
+            }) {
                 Ok(Ok(puzzle)) => return Ok(Ok(puzzle)),
                 Ok(Err(setback)) => furthest = furthest.max(setback),
                 Err(Failure::Stopped(stop)) => return Ok(Err((stop, furthest.diagnostic()))),
@@ -77,11 +95,12 @@ impl<'a> Generator<'a> {
     /// Writes the draft out, and solves the text afresh, as its reader will.
     fn publish(&self, draft: &Puzzle, budget: &Budget) -> Result<Result<Puzzle, Setback>, Failure> {
         let text = writer::write(&self.blank, draft);
-        let puzzle = match Puzzle::load(&self.sources().files[0].name, text, self.files, &[], budget) {
-            Ok(puzzle) => puzzle,
-            Err((_, Failure::Stopped(stop))) => return Err(stop.into()),
-            Err(_) => return Ok(Err(Setback::NoBoard)),
-        };
+        let puzzle =
+            match Puzzle::load(&self.sources().files[0].name, text, self.files, &[], budget) {
+                Ok(puzzle) => puzzle,
+                Err((_, Failure::Stopped(stop))) => return Err(stop.into()),
+                Err(_) => return Ok(Err(Setback::NoBoard)),
+            };
         match solve::solve(&puzzle, &Default::default(), budget)?.status {
             Status::Unique => Ok(Ok(puzzle)),
             Status::Stopped(stop) => Err(stop.into()),

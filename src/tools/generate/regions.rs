@@ -21,12 +21,17 @@ pub fn draw(board: &mut Board, dice: &mut Dice) {
 /// So many regions, each spreading from a random cell.
 fn grown(board: &Board, cells: &[Place], count: usize, dice: &mut Dice) -> Vec<Vec<Place>> {
     let mut regions = vec![Vec::new(); count.max(1)];
-    let mut frontier: Vec<_> = dice.shuffled(cells.iter().copied()).into_iter().zip(0..regions.len()).collect();
+    let mut frontier: Vec<_> =
+        dice.shuffled(cells.iter().copied()).into_iter().zip(0..regions.len()).collect();
     let mut taken = vec![false; board.height * board.width];
     // The seeds go first, so that none is overrun.
     let mut seeds = frontier.len();
     while !frontier.is_empty() {
-        let (cell, region) = if seeds > 0 { frontier.remove(0) } else { frontier.swap_remove(dice.below(frontier.len())) };
+        let (cell, region) = if seeds > 0 {
+            frontier.remove(0)
+        } else {
+            frontier.swap_remove(dice.below(frontier.len()))
+        };
         seeds = seeds.saturating_sub(1);
         if board.cell_index(cell).is_some_and(|index| !std::mem::replace(&mut taken[index], true)) {
             regions[region].push(cell);
@@ -43,7 +48,11 @@ fn small(board: &Board, cells: &[Place], size: usize, dice: &mut Dice) -> Vec<Ve
     while let Some(first) = free.pop_first() {
         let mut region = vec![first];
         for _ in 1..size - dice.below(2) * dice.below(size - 1) {
-            let beside: Vec<_> = region.iter().flat_map(|&cell| board.neighbours(cell)).filter(|next| free.contains(next)).collect();
+            let beside: Vec<_> = region
+                .iter()
+                .flat_map(|&cell| board.neighbours(cell))
+                .filter(|next| free.contains(next))
+                .collect();
             region.extend(dice.pick(&beside).and_then(|next| free.take(next)));
         }
         regions.push(region);
@@ -54,7 +63,12 @@ fn small(board: &Board, cells: &[Place], size: usize, dice: &mut Dice) -> Vec<Ve
 /// Regions of one size, cut from a random path through every cell.
 fn equal(board: &Board, size: usize, dice: &mut Dice) -> Vec<Vec<Place>> {
     let width = board.width;
-    let snake = |index: usize| Place::cell(index / width, if index / width % 2 == 0 { index % width } else { width - 1 - index % width });
+    let snake = |index: usize| {
+        Place::cell(
+            index / width,
+            if index / width % 2 == 0 { index % width } else { width - 1 - index % width },
+        )
+    };
     let mut path: Vec<_> = (0..board.height * width).map(snake).collect();
     // Joining an end to a neighbour and cutting the loop that this makes leaves another such path.
     for _ in 0..20 * path.len() {
@@ -62,7 +76,9 @@ fn equal(board: &Board, size: usize, dice: &mut Dice) -> Vec<Vec<Place>> {
             path.reverse();
         }
         let beside: Vec<_> = board.neighbours(path[0]).collect();
-        if let Some(joint) = dice.pick(&beside).and_then(|next| path.iter().position(|cell| cell == next)) {
+        if let Some(joint) =
+            dice.pick(&beside).and_then(|next| path.iter().position(|cell| cell == next))
+        {
             path[..joint].reverse();
         }
     }
@@ -75,8 +91,10 @@ fn rectangles(board: &Board, dice: &mut Dice) -> Vec<Vec<Place>> {
     let mut regions = Vec::new();
     while let Some(&corner) = free.first() {
         let (top, left) = (corner.y as usize / 2, corner.x as usize / 2);
-        let (high, wide) = [(1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (2, 2), (2, 3), (3, 2), (3, 3)][dice.below(9)];
-        let wide = (0..wide).take_while(|across| free.contains(&Place::cell(top, left + across))).count();
+        let (high, wide) =
+            [(1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (2, 2), (2, 3), (3, 2), (3, 3)][dice.below(9)];
+        let wide =
+            (0..wide).take_while(|across| free.contains(&Place::cell(top, left + across))).count();
         let row = |down: usize| (0..wide).map(move |across| Place::cell(top + down, left + across));
         let high = (0..high).take_while(|&down| row(down).all(|cell| free.contains(&cell))).count();
         regions.push((0..high).flat_map(row).filter_map(|cell| free.take(&cell)).collect());
@@ -88,18 +106,26 @@ fn rectangles(board: &Board, dice: &mut Dice) -> Vec<Vec<Place>> {
 pub fn nudge(board: &mut Board, centre: Place, dice: &mut Dice) -> bool {
     let reach = [1, 3, 5][dice.below(3)];
     let is_near = |cell: &Place| (cell.y - centre.y).abs() + (cell.x - centre.x).abs() <= reach;
-    let region = |cell: Place| board.region_of.get(board.cell_index(cell)?).copied()?.map(|region| region as usize);
+    let region = |cell: Place| {
+        board.region_of.get(board.cell_index(cell)?).copied()?.map(|region| region as usize)
+    };
     let near = board.places(PlaceKind::Cell).places().filter(is_near);
-    let moves = near.flat_map(|cell| board.neighbours(cell).filter_map(move |next| Some((cell, region(cell)?, region(next)?))));
+    let moves = near.flat_map(|cell| {
+        board.neighbours(cell).filter_map(move |next| Some((cell, region(cell)?, region(next)?)))
+    });
     let moves: Vec<_> = moves.filter(|(_, from, to)| from != to).collect();
     let Some(&(cell, from, to)) = dice.pick(&moves) else { return false };
-    let mut regions: Vec<Vec<_>> = board.regions.iter().map(|region| region.places().collect()).collect();
+    let mut regions: Vec<Vec<_>> =
+        board.regions.iter().map(|region| region.places().collect()).collect();
     regions[from].retain(|&other| other != cell);
     regions[to].push(cell);
     let mut reached = Vec::from_iter(regions[from].first().copied());
     for index in 0..regions[from].len() {
         let Some(&cell) = reached.get(index) else { return false };
-        let beside: Vec<_> = board.neighbours(cell).filter(|next| regions[from].contains(next) && !reached.contains(next)).collect();
+        let beside: Vec<_> = board
+            .neighbours(cell)
+            .filter(|next| regions[from].contains(next) && !reached.contains(next))
+            .collect();
         reached.extend(beside);
     }
     if reached.len() < 2 {

@@ -16,11 +16,17 @@ impl Attempt<'_> {
         let template = self.template(&draft)?;
         let mut quick = template.as_ref().map(Template::solver);
         let mut history = vec![draft.board.clone()];
-        let mut orbits: Vec<_> = draft.board.clues.keys().map(|&place| self.request.symmetry.orbit(place, &draft.board)).collect();
+        let mut orbits: Vec<_> = draft
+            .board
+            .clues
+            .keys()
+            .map(|&place| self.request.symmetry.orbit(place, &draft.board))
+            .collect();
         orbits.sort_unstable();
         orbits.dedup();
         for orbit in self.dice.shuffled(orbits) {
-            let removed: Vec<_> = orbit.iter().filter_map(|place| draft.board.clues.remove_entry(place)).collect();
+            let removed: Vec<_> =
+                orbit.iter().filter_map(|place| draft.board.clues.remove_entry(place)).collect();
             if self.holds_up(&mut draft, &mut quick)? {
                 history.extend(self.request.difficulty.map(|_| draft.board.clone()));
                 continue;
@@ -51,16 +57,31 @@ impl Attempt<'_> {
 
     /// The kernel for lists of puzzles, if clues are just given digits and nothing else changes.
     fn template(&self, draft: &Puzzle) -> Result<Option<Template>, Failure> {
-        let is_given = |clue: &Clue| matches!(clue.fields[..], [(ClueFieldId::CLUE, Value::Number(1..=255))]);
-        let are_givens = draft.board.clues.iter().all(|(place, clue)| place.kind == PlaceKind::Cell && is_given(clue));
-        let is_clue = |kind: &ExpressionKind| matches!(kind, ExpressionKind::Field(Field::Clue(_), _) | ExpressionKind::Has(Field::Clue(_), _));
-        let reads_clues = |rule: &Rule| rule.role == Role::Convention && draft.program.mentions(&rule.condition, &is_clue);
+        let is_given =
+            |clue: &Clue| matches!(clue.fields[..], [(ClueFieldId::CLUE, Value::Number(1..=255))]);
+        let are_givens = draft
+            .board
+            .clues
+            .iter()
+            .all(|(place, clue)| place.kind == PlaceKind::Cell && is_given(clue));
+        let is_clue = |kind: &ExpressionKind| {
+            matches!(
+                kind,
+                ExpressionKind::Field(Field::Clue(_), _) | ExpressionKind::Has(Field::Clue(_), _)
+            )
+        };
+        let reads_clues = |rule: &Rule| {
+            rule.role == Role::Convention && draft.program.mentions(&rule.condition, &is_clue)
+        };
         if !are_givens || draft.program.rules.iter().any(reads_clues) {
             return Ok(None);
         }
         let mut empty = draft.clone();
         empty.board.clues.clear();
-        match empty.refresh(self.budget).and_then(|()| Template::new(&empty, &Default::default(), self.budget)) {
+        match empty
+            .refresh(self.budget)
+            .and_then(|()| Template::new(&empty, &Default::default(), self.budget))
+        {
             Err(Failure::Invalid(_)) => Ok(None),
             other => other,
         }
@@ -70,7 +91,9 @@ impl Attempt<'_> {
         let Some(solver) = quick else { return is_finished(draft, self.budget) };
         let mut givens = vec![0; draft.board.height * draft.board.width];
         for (&cell, clue) in &draft.board.clues {
-            if let (Some(index), Some(digit)) = (draft.board.cell_index(cell), clue.fields[0].1.as_number()) {
+            if let (Some(index), Some(digit)) =
+                (draft.board.cell_index(cell), clue.fields[0].1.as_number())
+            {
                 givens[index] = digit as u8;
             }
         }
@@ -81,7 +104,12 @@ impl Attempt<'_> {
     }
 
     /// The sparest of the boards that is no harder than `grade`, if it has that grade.
-    fn choose(&self, mut draft: Puzzle, mut history: Vec<Board>, grade: Grade) -> Result<Result<Puzzle, Setback>, Failure> {
+    fn choose(
+        &self,
+        mut draft: Puzzle,
+        mut history: Vec<Board>,
+        grade: Grade,
+    ) -> Result<Result<Puzzle, Setback>, Failure> {
         while let Some(board) = history.pop() {
             draft.board = board;
             draft.refresh(self.budget)?;
@@ -100,7 +128,9 @@ fn plainer(draft: &Puzzle, place: Place, clue: &Clue) -> Option<Clue> {
     let (site, _) = draft.board.clue_site(place)?;
     let is_wall = |parts: &[PatternPart]| matches!(parts, [PatternPart::Text(text)] if text == "#");
     let patterns = &draft.program.clue_patterns;
-    let pattern = patterns.iter().position(|pattern| pattern.sites.contains(&site) && is_wall(&pattern.parts))?;
+    let pattern = patterns
+        .iter()
+        .position(|pattern| pattern.sites.contains(&site) && is_wall(&pattern.parts))?;
     let fields = Vec::from_iter(patterns[pattern].flag.map(|flag| (flag, Value::Truth(true))));
     (pattern != clue.pattern).then_some(Clue { pattern, fields, span: clue.span })
 }
@@ -109,5 +139,8 @@ fn plainer(draft: &Puzzle, place: Place, clue: &Clue) -> Option<Clue> {
 fn covers_the_board(board: &Board) -> bool {
     let marked = board.marks.iter().flat_map(|mark| &mark.arguments).flat_map(Value::flat_places);
     rustc_hash::FxHashSet::from_iter(marked).len() == board.places(PlaceKind::Cell).len()
-        && board.marks.iter().any(|mark| mark.arguments.iter().any(|argument| argument.as_number().is_some()))
+        && board
+            .marks
+            .iter()
+            .any(|mark| mark.arguments.iter().any(|argument| argument.as_number().is_some()))
 }

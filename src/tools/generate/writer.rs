@@ -20,9 +20,11 @@ pub fn write(blank: &Blank, draft: &Puzzle) -> String {
         (ClueSite::Cells, "clues", columns, rows * columns),
         (ClueSite::Vertices, "clues vertices", columns + 1, (rows + 1) * (columns + 1)),
     ] {
-        let clues = (0..count).map(|index| board.clues.get(&board.pictured_place(Pictured::Clues(site), index)));
+        let clues = (0..count)
+            .map(|index| board.clues.get(&board.pictured_place(Pictured::Clues(site), index)));
         if clues.clone().any(|clue| clue.is_some()) {
-            let tokens: Vec<_> = clues.map(|clue| clue.map_or(".".into(), |clue| draft.clue_text(clue))).collect();
+            let tokens: Vec<_> =
+                clues.map(|clue| clue.map_or(".".into(), |clue| draft.clue_text(clue))).collect();
             text += &picture(heading, across, &tokens);
         }
     }
@@ -47,7 +49,11 @@ fn region_labels(board: &Board) -> Vec<String> {
     let mut label = |region: u32| {
         let index = seen.iter().position(|&other| other == region).unwrap_or(seen.len());
         seen.extend((index == seen.len()).then_some(region));
-        if board.regions.len() <= letters.len() { letters[index].to_string() } else { (index + 1).to_string() }
+        if board.regions.len() <= letters.len() {
+            letters[index].to_string()
+        } else {
+            (index + 1).to_string()
+        }
     };
     board.region_of.iter().map(|region| region.map_or(".".into(), &mut label)).collect()
 }
@@ -60,7 +66,12 @@ fn mark_line(draft: &Puzzle, mark: &Mark) -> String {
             (MarkArgument::Number, _) if parameter.default.is_some() => values.push("?".into()),
             (MarkArgument::Number, Value::Number(number)) => values.push(number.to_string()),
             (MarkArgument::Number | MarkArgument::Word, _) => values.push("?".into()),
-            _ => cells.extend(argument.flat_places().iter().map(|place: &Place| format!(" r{}c{}", place.row(), place.column()))),
+            _ => cells.extend(
+                argument
+                    .flat_places()
+                    .iter()
+                    .map(|place: &Place| format!(" r{}c{}", place.row(), place.column())),
+            ),
         }
         if parameter.takes == MarkArgument::Cells {
             cells.push(';');
