@@ -5,7 +5,10 @@
 
 mod answer;
 pub mod bare;
+pub mod candidates;
 mod compose;
+pub mod explanation;
+mod fact;
 mod figure;
 pub mod json;
 mod picture;
