@@ -2,8 +2,10 @@
 
 use super::walk::Walk;
 use super::{Evaluator, Fault};
-use crate::board::{Place, Value};
-use crate::program::{Expression, ExpressionKind as Kind, Iteration, LayerId, Role, RuleId};
+use crate::board::{List, Place, Value};
+use crate::program::{
+    Builtin, Expression, ExpressionKind as Kind, Iteration, LayerId, Role, RuleId,
+};
 use crate::source::Failure;
 
 /// The first instance of a rule that doesn't hold.
@@ -116,6 +118,19 @@ fn descend(
             }
             Ok(true)
         }
+        Kind::Builtin(Builtin::Distinct, arguments) => match walk.truth(condition) {
+            Err(fault) if fault.is_open() => is_distinct_so_far(walk, &arguments[0]),
+            holds => holds,
+        },
         _ => walk.truth(condition),
     }
+}
+
+/// Whether those items of a list that a partial solution already decides all differ.
+fn is_distinct_so_far(walk: &mut Walk, list: &Expression) -> Result<bool, Fault> {
+    let Kind::Iterate { how: Iteration::Map, list, body } = &list.kind else { return Ok(true) };
+    let items = walk.list(list)?;
+    let value = |item: &Value| walk.with(item.clone(), |walk| walk.value(body)).ok();
+    let decided = List::from_iter(items.iter().filter_map(value));
+    Ok(decided.iter().enumerate().all(|(index, item)| decided.position(item) == Some(index)))
 }

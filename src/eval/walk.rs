@@ -165,10 +165,9 @@ impl<'a> Walk<'a> {
         })
     }
 
-    /// What the board alone decides is undefined as a whole, as it is before the search.
+    /// Nothing inside is an error: there, an undefined value makes the nearest condition false.
     fn is_given(&mut self, expression: &Expression) -> Result<bool, Fault> {
-        let outer = self.is_lenient;
-        self.is_lenient &= expression.reads_unknowns;
+        let outer = std::mem::replace(&mut self.is_lenient, true);
         let result = self.value(expression);
         self.is_lenient = outer;
         match result {

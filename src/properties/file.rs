@@ -50,7 +50,9 @@ pub fn write(choices: &mut Choices) -> String {
     file.board();
     let wanted = file.writer.choices.pick(&[1, 1, 2, 2, 3]);
     for _ in 0..8 {
-        if file.writer.declared.iter().filter(|&&name| name != "carried").count() < wanted {
+        if file.writer.declared.iter().filter(|name| !["parts", "carried"].contains(name)).count()
+            < wanted
+        {
             file.layer();
         }
     }
@@ -185,7 +187,13 @@ impl File<'_> {
         let before = self.writer.declared.len();
         let fillings = (growth * slack).powi(self.holes.len() as i32);
         self.declare("room", &format!(" {cover} {places}{shapes}"), fillings);
-        if shapes.contains("pieces") && self.writer.declared.len() > before {
+        if self.writer.declared.len() == before {
+            return;
+        }
+        // In a filter, the bare name of the tiling would be the item's own part.
+        self.line("let parts = room");
+        self.writer.declared.push("parts");
+        if shapes.contains("pieces") {
             self.writer.declared.push("carried");
             let pictures =
                 ["# #", "1 #", "#\n  #", "# 2\n  # .", "# # #", "1 2", "# .\n  . #", "2"];

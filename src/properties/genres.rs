@@ -2,7 +2,6 @@
 
 use super::{agreement, brute, describe, in_repository, load, wrong_answers};
 use crate::check::library;
-use crate::program::{Program, Role};
 use crate::puzzle::Puzzle;
 
 /// The library's genres are dealt out to this many tests, which can run at once.
@@ -16,10 +15,6 @@ struct Case<'a> {
 fn cases(text: &str) -> Vec<Case<'_>> {
     let cases = text.split("=== ").skip(1).map(|case| case.split_once('\n').unwrap_or((case, "")));
     cases.map(|(heading, board)| Case { heading: heading.trim(), board }).collect()
-}
-
-fn quote(sentence: &str) -> String {
-    format!("\"{}\"", sentence.replace('"', "\"\""))
 }
 
 fn check_count(puzzle: &Puzzle, expected: &str) -> Result<(), String> {
@@ -37,7 +32,7 @@ fn check_case(genre: &str, case: &Case) -> Result<(), String> {
         Some(("count", expected)) => check_count(&puzzle, expected),
         Some(("breaks", expected)) => {
             let broken = wrong_answers::broken_sentences(&puzzle)?;
-            let broken = Vec::from_iter(broken.iter().map(|sentence| quote(sentence)));
+            let broken = Vec::from_iter(broken.iter().map(|sentence| format!("\"{sentence}\"")));
             if broken == [expected] { Ok(()) } else { Err(format!("it breaks {broken:?}")) }
         }
         _ => Err("a case is `=== count N` or `=== breaks \"…\"`".into()),
@@ -45,27 +40,14 @@ fn check_case(genre: &str, case: &Case) -> Result<(), String> {
 }
 
 /// The sentences of the rules that the genre's own file states.
-fn own_rules(genre: &str) -> Result<(Program, Vec<String>), String> {
-    let mut sources = Default::default();
-    let text = library::source(genre).unwrap_or_default();
-    let (files, budget) = (crate::source::NoFiles, Default::default());
-    let program =
-        crate::check::load(genre, format!("use {genre}\n"), &files, &[], &mut sources, &budget)
-            .map_err(|failure| describe(&failure, &sources))?;
-    let rules = program
-        .rules
-        .iter()
-        .filter(|rule| rule.role == Role::Rule && sources.file(rule.span.file).text == text);
-    let mut sentences = Vec::from_iter(rules.map(|rule| rule.sentence.clone()));
-    sentences.dedup();
-    Ok((program, sentences))
+fn own_rules(genre: &str) -> Vec<&'static str> {
+    let lines = library::source(genre).unwrap_or_default().lines();
+    let rules = lines.filter_map(|line| line.trim_start().strip_prefix("rule \""));
+    rules.filter_map(|rule| rule.split('"').next()).collect()
 }
 
 fn problems(genre: &str) -> Vec<String> {
-    let (program, sentences) = match own_rules(genre) {
-        Ok(loaded) => loaded,
-        Err(error) => return vec![error],
-    };
+    let sentences = own_rules(genre);
     let path = in_repository(&format!("tests/genres/{genre}.cases"));
     let text = std::fs::read_to_string(&path).unwrap_or_default().replace("\r\n", "\n");
     let cases = cases(&text);
@@ -73,15 +55,12 @@ fn problems(genre: &str) -> Vec<String> {
         |case: &Case| Some(format!("{}: {}", case.heading, check_case(genre, case).err()?));
     let mut problems = Vec::from_iter(cases.iter().filter_map(failed));
     let counts = Vec::from_iter(cases.iter().filter(|case| case.heading.starts_with("count")));
-    if program.game.is_none()
-        && !sentences.is_empty()
-        && counts.iter().all(|case| case.heading == "count 0")
-    {
+    if !sentences.is_empty() && counts.iter().all(|case| case.heading == "count 0") {
         problems.push("no `=== count` case has a solution".into());
     }
     let mut additions = String::new();
-    for sentence in &sentences {
-        let heading = format!("breaks {}", quote(sentence));
+    for sentence in sentences {
+        let heading = format!("breaks \"{sentence}\"");
         if cases.iter().any(|case| case.heading == heading) {
             continue;
         }

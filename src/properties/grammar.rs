@@ -6,8 +6,8 @@ use super::choices::Choices;
 use super::in_repository;
 
 /// The names that only some files declare. A production that uses one needs it.
-const OPTIONAL_NAMES: [&str; 15] = [
-    "shaded", "digit", "pole", "fence", "bridge", "dot", "flag", "total", "wide", "room",
+const OPTIONAL_NAMES: [&str; 16] = [
+    "shaded", "digit", "pole", "fence", "bridge", "dot", "flag", "total", "wide", "room", "parts",
     "carried", "spare", "chosen", "worth", "busy",
 ];
 

@@ -55,6 +55,9 @@ fn engines_agree_with_brute_force() {
     let (first, cases) = (setting("PUZ_SEED", 0), setting("PUZ_CASES", 600));
     let (mut tried, mut agreed, mut solvable, mut covered, mut failed) = (0, 0, 0, 0, 0);
     for seed in first..first + cases {
+        if tried > 0 && tried % 5000 == 0 {
+            println!("{tried} files: {agreed} agreed, {failed} failed");
+        }
         let mut choices = Choices::seeded(seed);
         tried += 1;
         match judge(&file::write(&mut choices)) {
