@@ -1,5 +1,7 @@
 //! From a conflict to a clause that prevents it, and from a literal to the decisions behind it.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::mem::take;
 
 use super::trail::Reason;
@@ -26,6 +28,8 @@ pub struct Analysis {
     pending: Vec<Lit>,
     /// The literals being shown redundant, each with where its reason starts in `pending`.
     frames: Vec<(Lit, usize)>,
+    /// The trail positions whose common cause is sought.
+    open: BinaryHeap<usize>,
     levels: LevelSet,
 }
 
@@ -108,9 +112,6 @@ impl Solver {
         let mut clause = take(&mut self.analysis.nogood);
         let levels = self.analysis.levels.fill(&clause[1..], &self.trail);
         clause.iter_mut().for_each(|lit| *lit = !*lit);
-        if let Some(deepest) = (1..clause.len()).max_by_key(|&at| self.trail.level_of(clause[at])) {
-            clause.swap(1, deepest);
-        }
         self.backtrack(clause.get(1).map_or(0, |&lit| self.trail.level_of(lit)).max(floor));
         let reason = match clause[..] {
             [only] => {
@@ -173,14 +174,61 @@ impl Solver {
         }
     }
 
-    /// Drops the literals of the nogood that follow from the others.
+    /// Drops the literals of the nogood that follow from the others, replaces those of each level
+    /// by one where it can, and leaves the latest first.
     fn minimize(&mut self) {
         let mut nogood = take(&mut self.analysis.nogood);
         let mut pending = take(&mut self.analysis.pending);
         self.analysis.levels.fill(&nogood, &self.trail);
         let first = nogood[0];
         nogood.retain(|&lit| lit == first || !self.is_redundant(lit, &mut pending));
+        nogood[1..].sort_unstable_by_key(|&lit| Reverse(self.trail.position(lit)));
+        let (mut start, mut kept) = (1, 1);
+        while start < nogood.len() {
+            let level = self.trail.level_of(nogood[start]);
+            let is_here = |lit: &&Lit| self.trail.level_of(**lit) == level;
+            let end = start + nogood[start..].iter().take_while(is_here).count();
+            if let Some(cause) = self.common_cause(&nogood[start..end], &mut pending) {
+                start = end - 1;
+                nogood[start] = cause;
+            }
+            nogood.copy_within(start..end, kept);
+            (kept, start) = (kept + end - start, end);
+        }
+        nogood.truncate(kept);
         (self.analysis.nogood, self.analysis.pending) = (nogood, pending);
+    }
+
+    /// One literal from which these, all of one level, follow with the nogood's earlier levels.
+    fn common_cause(&mut self, lits: &[Lit], pending: &mut Vec<Lit>) -> Option<Lit> {
+        let level = self.trail.level_of(*lits.get(1)?);
+        let (mut open, mut causes) =
+            (take(&mut self.analysis.open), take(&mut self.trail.conflict));
+        open.clear();
+        open.extend(lits.iter().map(|&lit| self.trail.position(lit)));
+        let mut found = None;
+        'walk: while let Some(position) = open.pop() {
+            let lit = self.trail.lits[position];
+            if open.peek() == Some(&position) {
+                continue;
+            }
+            if open.is_empty() || self.trail.assigned[lit.var()].reason == Reason::None {
+                found = open.is_empty().then_some(lit);
+                break;
+            }
+            causes.clear();
+            self.push_reason(lit, &mut causes);
+            for &cause in &causes {
+                match (self.trail.level_of(cause), self.analysis.marks[cause.var()]) {
+                    (own, _) if own == level => open.push(self.trail.position(cause)),
+                    (0, _) | (_, Mark::Seen) => {}
+                    (_, Mark::None) if self.is_redundant(cause, pending) => {}
+                    _ => break 'walk,
+                }
+            }
+        }
+        (self.analysis.open, self.trail.conflict) = (open, causes);
+        found
     }
 
     fn is_redundant(&mut self, lit: Lit, pending: &mut Vec<Lit>) -> bool {

@@ -8,6 +8,7 @@ use std::mem::take;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::distinct::Houses;
+use super::pivot::PivotClause;
 use super::root::Root;
 use super::sum::Counters;
 use crate::budget::{Budget, Stop};
@@ -94,7 +95,7 @@ impl<'m> Lowering<'m> {
         let mut root = Root::new(model, &self.houses);
         let mut implied_sums = Vec::new();
         if !self.explaining {
-            implied_sums = self.houses.implied_sums(model, &self.budget)?;
+            implied_sums = super::implied_sums(model, &self.budget)?;
             root.simplify(&implied_sums, &self.budget)?;
         }
         let Root { truths, asserted, is_refuted, .. } = root;
@@ -158,7 +159,10 @@ impl<'m> Lowering<'m> {
 
     pub fn demand(&mut self, guard: Lit, demand: &Demand) -> Result<(), Stop> {
         match demand {
-            Demand::Clause(bits) => self.clause(guard, bits.iter().copied()),
+            Demand::Clause(bits) => match PivotClause::new(self.model, bits) {
+                Some(clause) => self.pivot_clause(guard, &clause)?,
+                None => self.clause(guard, bits.iter().copied()),
+            },
             Demand::Distinct(ids) => self.distinct(guard, ids)?,
             Demand::Blocks { bits, lengths } => self.blocks(guard, bits, lengths)?,
             Demand::Partition(graph) => self.partitions.push((*graph, guard)),

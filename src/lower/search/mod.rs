@@ -4,15 +4,18 @@ mod blocks;
 mod distinct;
 mod gates;
 mod graph;
+mod implied;
 mod integers;
 mod lowering;
 mod oracle;
+mod pivot;
 mod root;
 mod sum;
 #[cfg(test)]
 pub(super) mod tests;
 
 pub use crate::engine::search::Outcome;
+pub use implied::implied_sums;
 use lowering::{Lowering, Wanted};
 
 use crate::budget::{Budget, Stop};

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::blocks::{Starts, is_affordable};
 use super::distinct::Houses;
+use super::pivot::{PivotClause, as_shift};
 use super::sum::Cage;
 use crate::budget::{Budget, Stop};
 use crate::model::{Bit, Demand, IntegerId, Model, Node, Sum, Term};
@@ -29,6 +30,7 @@ pub struct Root<'a> {
 enum Task<'a> {
     Integer(IntegerId),
     Demand(&'a Demand),
+    Pivot(&'a PivotClause<'a>),
     Asserted(Bit),
     Implied(&'a Sum),
 }
@@ -42,21 +44,31 @@ impl<'a> Root<'a> {
         Root { model, houses, truths, asserted: Vec::new(), is_refuted: false, settled: 1 }
     }
 
-    pub fn simplify(&mut self, implied: &'a [Sum], budget: &Budget) -> Result<(), Stop> {
+    pub fn simplify(&mut self, implied: &[Sum], budget: &Budget) -> Result<(), Stop> {
         let model = self.model;
         let demands = || model.constraints.iter().map(|constraint| &constraint.demand);
         // Each task comes with how many of its bits were open when it last ran, if that is counted.
         let mut tasks: Vec<(Task, usize)> = Vec::new();
+        let mut pivots = Vec::new();
         for demand in demands() {
             match demand {
                 Demand::Clause(bits) if bits.len() == 1 => self.assert(bits[0]),
+                Demand::Clause(bits) if let Some(clause) = PivotClause::new(model, bits) => {
+                    pivots.push(clause);
+                }
                 _ => tasks.push((Task::Demand(demand), usize::MAX)),
             }
         }
+        tasks.extend(pivots.iter().map(|clause| (Task::Pivot(clause), 0)));
         let inputs = (0..model.integers.len()).filter(|&index| model.integers[index].is_input);
         tasks.splice(..0, inputs.map(|index| (Task::Integer(IntegerId(index as u32)), 0)));
         tasks.extend(implied.iter().map(|sum| (Task::Implied(sum), usize::MAX)));
-        let is_gate = |&node: &usize| !matches!(model.nodes[node], Node::Input);
+        let is_gate = |&node: &usize| match &model.nodes[node] {
+            Node::Input => false,
+            // Their integers are large, and bounds seldom decide them.
+            Node::Sum(sum) => as_shift(sum).is_none(),
+            _ => true,
+        };
         let mut gates: Vec<usize> = (1..model.nodes.len()).filter(is_gate).collect();
         let mut known = 0;
         loop {
@@ -182,6 +194,7 @@ impl<'a> Root<'a> {
             Task::Demand(Demand::Distinct(ids)) => self.narrow_distinct(ids),
             Task::Demand(Demand::Blocks { bits, lengths }) => self.narrow_line(bits, lengths, open),
             Task::Demand(Demand::Partition(_)) => true,
+            Task::Pivot(clause) => self.narrow_pivot(clause),
             Task::Implied(sum) => self.narrow_sum(sum, open),
             Task::Asserted(bit) => self.narrow_node(bit, open),
         }
@@ -226,6 +239,20 @@ impl<'a> Root<'a> {
         }
         self.assert(only);
         true
+    }
+
+    fn narrow_pivot(&mut self, clause: &PivotClause) -> bool {
+        let positions = self.positions(clause.pivot);
+        let mut supports = SmallVec::<[Bit; 16]>::new();
+        for &position in &positions {
+            supports.clear();
+            clause.supports(position, |bit| supports.push(bit));
+            supports.push(!self.model.integers[clause.pivot.index()].equals[position]);
+            if self.narrow_clause(supports.iter().copied()) && positions.len() == 1 {
+                return true;
+            }
+        }
+        false
     }
 
     /// The values that the integer may still take as a mask, if they all lie in 0..64.

@@ -109,16 +109,7 @@ impl Sample {
                 let mark = |at| if is_cut { at < cut } else { self.random.bool() };
                 Node::Within(ids[0], (0..size(0)).map(mark).collect())
             }
-            3 | 4 if ids.len() == 2 => {
-                let (kind, width) = (self.random.u8(..4), size(1));
-                let marks = (0..size(0) * width).map(|at| match kind {
-                    0 => at / width < at % width,
-                    1 => at / width + at % width < width,
-                    2 => at / width != at % width,
-                    _ => self.random.bool(),
-                });
-                Node::Relation(ids[0], ids[1], marks.collect())
-            }
+            3 | 4 if ids.len() == 2 => return self.link([ids[0], ids[1]]),
             5 if with_oracles => {
                 self.model.oracles.push(Arc::new(FirstIsEven(bits)));
                 Node::Oracle(OracleId(self.model.oracles.len() as u32 - 1))
@@ -132,6 +123,26 @@ impl Sample {
             _ => return self.sum(),
         };
         self.model.node(node)
+    }
+
+    fn link(&mut self, ids: [IntegerId; 2]) -> Bit {
+        let [height, width] = ids.map(|id| self.model.integers[id.index()].values.len());
+        let kind = self.random.u8(..6);
+        if kind > 3 {
+            let mut terms = vec![(Term::Integer(ids[0]), 1), (Term::Integer(ids[1]), -1)];
+            terms.sort_unstable();
+            let shift = self.random.i64(-1..=1);
+            return self.model.node(Node::Sum(Box::new(Sum { terms, low: shift, high: shift })));
+        }
+        let marks = (0..height * width).map(|at| match kind {
+            0 => at / width < at % width,
+            1 => at / width + at % width < width,
+            2 => at / width != at % width,
+            _ => self.random.bool(),
+        });
+        self.model
+            .node(Node::Relation(ids[0], ids[1], marks.collect()))
+            .negated_if(self.random.bool())
     }
 
     fn sum(&mut self) -> Bit {
@@ -179,6 +190,13 @@ impl Sample {
                 let lengths =
                     (0..self.random.usize(..3)).map(|_| self.random.usize(1..3)).collect();
                 Demand::Blocks { bits: self.bits(3..9), lengths }
+            }
+            6 if self.model.integers.len() > 2 => {
+                let ids = self.integers(3);
+                let mut bits = vec![self.link([ids[0], ids[1]]), self.link([ids[2], ids[0]])];
+                let value = self.model.integers[ids[0].index()].equals[0];
+                bits.extend(self.random.bool().then_some(value));
+                Demand::Clause(bits.into())
             }
             3 | 4 => Demand::Clause([self.sum()].into_iter().collect()),
             5 => Demand::Clause([!self.node(with_oracles)].into_iter().collect()),

@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::super::distinct::{Houses, plain_integers};
+use super::super::distinct::Houses;
+use super::super::implied::plain_integers;
 use super::Lowering;
 use crate::engine::search::Lit;
 use crate::model::{IntegerId, Sum};
@@ -132,7 +133,8 @@ impl Lowering<'_> {
     pub(super) fn cage(&mut self, guard: Lit, sum: &Sum) -> bool {
         let houses = std::mem::take(&mut self.houses);
         let cage = Cage::new(sum, &houses, |id| {
-            let add = |mask: u64, value: i64| (0..64).contains(&value).then(|| mask | 1u64 << value);
+            let add =
+                |mask: u64, value: i64| (0..64).contains(&value).then(|| mask | 1u64 << value);
             self.choices(id).iter().map(|choice| choice.value).try_fold(0, add)
         });
         self.houses = houses;

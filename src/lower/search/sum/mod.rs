@@ -12,6 +12,7 @@ pub use cage::Cage;
 pub use counter::Counters;
 
 use super::Lowering;
+use super::pivot::as_shift;
 use crate::budget::Stop;
 use crate::engine::search::{Ladder, Lit};
 use crate::model::{Bit, IntegerId, Node, Sum, Term};
@@ -47,6 +48,10 @@ impl<'m> Lowering<'m> {
     /// If the guard holds, the sum is within its bounds, or else (`!holds`) outside them.
     pub(super) fn sum(&mut self, guard: Lit, sum: &Sum, holds: bool) -> Result<(), Stop> {
         let (low, high) = (sum.low as i128, sum.high as i128);
+        if let Some((ids, shift)) = as_shift(sum) {
+            self.shift(guard, ids, shift, holds);
+            return Ok(());
+        }
         if let Some(total) = self.shared_total(sum) {
             let (reaches, exceeds) = (total.at_least(low), total.at_least(high + 1));
             if holds {
