@@ -9,7 +9,7 @@ use super::search::{Outcome, Search};
 use super::{Route, Stats, plain_search};
 use crate::board::Solution;
 use crate::budget::{Budget, Stop};
-use crate::engine::cover::{self, Finder, Found};
+use crate::engine::cover::{Finder, Found, Sweep};
 use crate::model::Model;
 use crate::puzzle::Puzzle;
 
@@ -54,7 +54,7 @@ fn take_turns(
     let entries = covering.cover.problem.entry_count() as u64;
     let mut work = 500_000 + entries * if is_packing { 200 } else { 40 };
     loop {
-        if covering.run(work, budget)? || is_packing && covering.sweep(work / 4, budget)? {
+        if covering.run(work, budget)? || is_packing && covering.sweep(work, budget)? {
             return Ok(true);
         }
         let conflicts = work / CONFLICT_WORK * handicap;
@@ -72,6 +72,7 @@ struct Covering<'a> {
     cover: &'a Cover,
     finder: Finder<'a>,
     found: Vec<Solution>,
+    sweep: Option<Sweep<'a>>,
     /// The number of solutions, once a sweep has told it.
     total: Option<BigUint>,
 }
@@ -79,7 +80,7 @@ struct Covering<'a> {
 impl<'a> Covering<'a> {
     fn new(model: &'a Model, cover: &'a Cover) -> Covering<'a> {
         let finder = Finder::new(&cover.problem);
-        Covering { model, cover, finder, found: Vec::new(), total: None }
+        Covering { model, cover, finder, found: Vec::new(), sweep: None, total: None }
     }
 
     fn has_all(&self) -> bool {
@@ -104,7 +105,9 @@ impl<'a> Covering<'a> {
     /// missing has no tiling by dominoes, say.
     fn sweep(&mut self, work: u64, budget: &Budget) -> Result<bool, Stop> {
         if self.total.is_none() {
-            self.total = cover::sweep(&self.cover.problem, work, budget)?;
+            let sweep = self.sweep.get_or_insert_with(|| Sweep::new(&self.cover.problem));
+            // A sweep finds no solution, so it gets less than it would in a count.
+            self.total = sweep.turn(work / 16, budget)?;
         }
         Ok(self.has_all())
     }

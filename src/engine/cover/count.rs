@@ -1,10 +1,11 @@
-//! Counts a problem's solutions: by a sweep if that is far quicker, else by a walk on each thread.
+//! Counts a problem's solutions: by a walk on each thread, unless a sweep ends sooner.
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use num_bigint::BigUint;
 
-use super::frontier::{self, Start};
+use super::frontier::Sweep;
 use super::orbits::{Orbits, Permutation};
 use super::walk::{Step, Walk};
 use super::{PAUSE, Problem, tasks_for};
@@ -12,10 +13,7 @@ use crate::budget::{Budget, Stop};
 use crate::engine::{Shard, on_threads};
 
 /// A walk with less work than this is over before a thread or a sweep would have paid off.
-const SHORT_WALK: f64 = 1e6;
-
-/// A sweep may spend this part of what the walk is expected to.
-const SWEEP_SHARE: f64 = 0.1;
+const SHORT_WALK: u64 = 400_000;
 
 /// What to count.
 #[derive(Clone, Copy, Default)]
@@ -40,129 +38,120 @@ pub struct Tally {
 impl Census<'_> {
     pub fn count(&self, problem: &Problem, budget: &Budget) -> Tally {
         let orbits = Orbits::new(problem, self.symmetries);
-        let walk = Walk::new(problem, &orbits.kept, tasks_for(self.shard));
-        let expected = walk.estimate() / self.shard.total as f64;
-        if expected < SHORT_WALK {
-            // An estimate can be far too low, so it is trusted only for a while.
-            if let Some(tally) = self.walk(&walk, &orbits, 1, 20.0 * SHORT_WALK, budget) {
-                return tally;
-            }
-        }
-        // Solutions may be so plentiful that the limit is near.
-        if let Some(limit) = self.limit.filter(|&limit| limit < 1 << 24) {
-            let work = SHORT_WALK + 200.0 * limit as f64;
-            if let Some(tally) = self.walk(&walk, &orbits, 1, work, budget) {
-                return tally;
-            }
-        }
-        let work = (SWEEP_SHARE * expected.max(SHORT_WALK)) as u64;
-        match self.sweep(problem, &walk, &orbits, work, budget) {
+        let root = Walk::new(problem, &orbits.kept, tasks_for(self.shard));
+        let (tickets, total) = (AtomicU64::new(0), AtomicU64::new(0));
+        let team = Team { census: self, orbits: &orbits, budget, tickets, total };
+        let mut first = Walker::new(root.clone());
+        let ending = match team.walk(&mut first, SHORT_WALK + 20 * problem.entry_count() as u64) {
+            Ok(false) => team.race(problem, &root, first),
+            ending => ending.map(|_| None),
+        };
+        match ending {
             Ok(Some(count)) => Tally { count, stop: None, swept: true },
-            Ok(None) => {
-                (self.walk(&walk, &orbits, budget.threads, f64::MAX, budget)).unwrap_or_default()
+            _ => Tally { count: team.total.into_inner().into(), stop: ending.err(), swept: false },
+        }
+    }
+}
+
+/// What the threads of one count share.
+///
+/// Each walks past all the tasks in the same order, and enters those whose tickets it draws.
+struct Team<'a> {
+    census: &'a Census<'a>,
+    orbits: &'a Orbits<'a>,
+    budget: &'a Budget,
+    tickets: AtomicU64,
+    total: AtomicU64,
+}
+
+struct Walker<'a> {
+    walk: Walk<'a>,
+    tasks_passed: u64,
+    /// The next task to enter, unless a ticket has yet to be drawn.
+    awaited: Option<u64>,
+}
+
+impl<'a> Walker<'a> {
+    fn new(walk: Walk<'a>) -> Walker<'a> {
+        Walker { walk, tasks_passed: 0, awaited: None }
+    }
+}
+
+impl Team<'_> {
+    /// Finishes the walk on all the threads, while one of them also sweeps. Gives the sweep's count
+    /// if that ends first.
+    fn race(&self, problem: &Problem, root: &Walk, first: Walker) -> Result<Option<BigUint>, Stop> {
+        let leader = Mutex::new(Some((first, self.sweep(problem, root)?)));
+        let swept = OnceLock::new();
+        let endings = on_threads(self.budget.threads, || {
+            let taken = leader.lock().ok().and_then(|mut leader| leader.take());
+            let (mut walker, mut sweep) = taken.unwrap_or_else(|| (Walker::new(root.clone()), None));
+            loop {
+                let work = walker.walk.work();
+                if let Some(sweep) = &mut sweep
+                    && let Some(count) = sweep.turn(work, self.budget)?
+                {
+                    swept.get_or_init(|| count);
+                }
+                if swept.get().is_some() || self.walk(&mut walker, work + PAUSE)? {
+                    return Ok(());
+                }
             }
-            Err(stop) => Tally { stop: Some(stop), ..Tally::default() },
+        });
+        match swept.into_inner() {
+            None => endings.into_iter().collect::<Result<(), Stop>>().map(|()| None),
+            count => Ok(count),
         }
     }
 
-    fn sweep(
-        &self,
-        problem: &Problem,
-        walk: &Walk,
-        orbits: &Orbits,
-        work: u64,
-        budget: &Budget,
-    ) -> Result<Option<BigUint>, Stop> {
-        if self.shard == Shard::WHOLE {
-            return super::sweep(problem, work, budget);
+    fn sweep<'p>(&self, problem: &'p Problem, root: &Walk) -> Result<Option<Sweep<'p>>, Stop> {
+        let shard = self.census.shard;
+        if shard == Shard::WHOLE {
+            return Ok(Some(Sweep::new(problem)));
         }
         // Otherwise a task would also depend on the options that its path gave up.
         if !problem.is_anchored() {
             return Ok(None);
         }
-        let (mut walk, mut starts, mut task) = (walk.clone(), Vec::<Start>::new(), 0);
+        let (mut walk, mut starts, mut task) = (root.clone(), Vec::new(), 0);
         loop {
-            budget.check()?;
+            self.budget.check()?;
             let step = walk.advance(walk.work() + PAUSE);
             if matches!(step, Step::Task | Step::LoneSolution) {
-                if self.shard.owns(task) {
-                    starts.push(walk.path().to_vec());
-                }
+                starts.extend(shard.owns(task).then(|| walk.path().to_vec()));
                 task += 1;
             }
             match step {
                 Step::Task => walk.skip(),
-                Step::Done => break,
+                Step::Done => return Ok(Some(Sweep::from(problem, self.orbits, &starts))),
                 _ => {}
             }
         }
-        frontier::count(problem, orbits, &starts, work, budget)
     }
 
-    /// Gives nothing if one of the threads has done more than `work`.
-    fn walk(
-        &self,
-        walk: &Walk,
-        orbits: &Orbits,
-        threads: usize,
-        work: f64,
-        budget: &Budget,
-    ) -> Option<Tally> {
-        let (tickets, total) = (AtomicU64::new(0), AtomicU64::new(0));
-        let share = || self.share(walk.clone(), orbits, &tickets, &total, work as u64, budget);
-        let endings = on_threads(threads, share);
-        let stop = endings.iter().find_map(|ending| ending.err());
-        let tally = Tally { count: total.into_inner().into(), stop, swept: false };
-        (!endings.contains(&Ok(false))).then_some(tally)
-    }
-
-    /// One thread's walk. All pass the same tasks in the same order, and each enters those whose
-    /// tickets it draws. Gives false if it ran out of work.
-    fn share(
-        &self,
-        mut walk: Walk,
-        orbits: &Orbits,
-        tickets: &AtomicU64,
-        total: &AtomicU64,
-        work: u64,
-        budget: &Budget,
-    ) -> Result<bool, Stop> {
-        let draw = || {
-            let ticket = tickets.fetch_add(1, Ordering::Relaxed);
-            ticket.saturating_mul(self.shard.total).saturating_add(self.shard.index)
-        };
-        let limit = self.limit.unwrap_or(u64::MAX);
-        let (mut task, mut mine, mut found, mut pause) = (0, draw(), 0, PAUSE);
-        let mut is_spent = false;
-        loop {
-            let step = walk.advance(pause);
-            if matches!(step, Step::Task | Step::LoneSolution) {
-                if std::mem::take(&mut is_spent) {
-                    mine = draw();
-                }
-                is_spent = task == mine;
-                task += 1;
-            }
-            match step {
-                Step::Solution => found += orbits.weight(walk.path()),
-                Step::LoneSolution if is_spent => found += orbits.weight(walk.path()),
-                Step::Task if !is_spent => walk.skip(),
-                _ => {}
-            }
-            if step == Step::Done || walk.work() >= pause || found >= limit {
-                if work == u64::MAX {
-                    budget.advance(found);
-                }
-                let reached = total.fetch_add(found, Ordering::Relaxed) + found;
-                if step == Step::Done || reached >= limit {
-                    return Ok(true);
-                }
-                budget.check()?;
-                if walk.work() > work {
-                    return Ok(false);
-                }
-                (found, pause) = (0, walk.work() + PAUSE);
+    /// Walks until the work done in all reaches `pause`. Gives whether nothing is left to do.
+    fn walk(&self, walker: &mut Walker, pause: u64) -> Result<bool, Stop> {
+        self.budget.check()?;
+        let limit = self.census.limit.unwrap_or(u64::MAX);
+        let (mut found, mut is_done) = (0, false);
+        while !is_done && walker.walk.work() < pause && found < limit {
+            match walker.walk.advance(pause) {
+                Step::Task if !self.is_turn_of(walker) => walker.walk.skip(),
+                Step::LoneSolution if !self.is_turn_of(walker) => {}
+                Step::Solution | Step::LoneSolution => found += self.orbits.weight(walker.walk.path()),
+                step => is_done = step == Step::Done,
             }
         }
+        self.budget.advance(found);
+        Ok(self.total.fetch_add(found, Ordering::Relaxed) + found >= limit || is_done)
+    }
+
+    /// Whether the task just reached is the walker's.
+    fn is_turn_of(&self, walker: &mut Walker) -> bool {
+        let Shard { index, total } = self.census.shard;
+        let draw = || self.tickets.fetch_add(1, Ordering::Relaxed).saturating_mul(total);
+        walker.awaited.get_or_insert_with(|| draw().saturating_add(index));
+        walker.tasks_passed += 1;
+        walker.awaited.take_if(|task| *task == walker.tasks_passed - 1).is_some()
     }
 }

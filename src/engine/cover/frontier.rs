@@ -15,35 +15,62 @@ use super::orbits::Orbits;
 use super::{Item, Problem, Rows};
 use crate::budget::{Budget, Stop};
 
+/// The work that a sweep may do before it has shown that it merges.
+const FIRST_TURN: f64 = 3e5;
+
 /// The options of a partial solution.
 pub type Start = Vec<u32>;
 
-/// Counts the solutions that extend one of `starts`.
-///
-/// Gives nothing if the frontier is too wide, or the count needs more than `work` or the memory.
-pub fn count(
-    problem: &Problem,
-    orbits: &Orbits,
-    starts: &[Start],
-    work: u64,
-    budget: &Budget,
-) -> Result<Option<BigUint>, Stop> {
-    if problem.has_colours() {
-        return Ok(None);
+/// A count that can be put aside between turns.
+pub struct Sweep<'a>(Option<Box<dyn Run + Send + 'a>>);
+
+trait Run {
+    fn turn(&mut self, rival_work: u64, budget: &Budget) -> Result<Turn, Stop>;
+}
+
+enum Turn {
+    Counted(BigUint),
+    Paused,
+    Abandoned,
+}
+
+impl<'a> Sweep<'a> {
+    pub fn new(problem: &'a Problem) -> Sweep<'a> {
+        Sweep::from(problem, &Orbits::new(problem, &[]), &[Vec::new()])
     }
-    let plan = Plan::new(problem, orbits, starts);
-    match plan.width.div_ceil(64) {
-        0 | 1 => Sweep::<1>::new(&plan, work, budget).run(starts),
-        2 => Sweep::<2>::new(&plan, work, budget).run(starts),
-        3 | 4 => Sweep::<4>::new(&plan, work, budget).run(starts),
-        _ => Ok(None),
+
+    /// Counts only the solutions that extend one of `starts`.
+    pub(super) fn from(problem: &'a Problem, orbits: &Orbits, starts: &[Start]) -> Sweep<'a> {
+        if problem.has_colours() {
+            return Sweep(None);
+        }
+        let plan = Plan::new(problem, orbits, starts);
+        Sweep(match plan.width.div_ceil(64) {
+            0 | 1 => Some(Box::new(Front::<1>::new(plan, starts))),
+            2 => Some(Box::new(Front::<2>::new(plan, starts))),
+            3 | 4 => Some(Box::new(Front::<4>::new(plan, starts))),
+            _ => None,
+        })
+    }
+
+    /// Takes a turn beside a walk that has done `rival_work` in all. The more the sweep merges, the
+    /// longer its turn. It never gives a count if its frontier is too wide or outgrows the memory.
+    pub fn turn(&mut self, rival_work: u64, budget: &Budget) -> Result<Option<BigUint>, Stop> {
+        let Some(run) = &mut self.0 else { return Ok(None) };
+        match run.turn(rival_work, budget)? {
+            Turn::Counted(count) => return Ok(Some(count)),
+            Turn::Paused => {}
+            Turn::Abandoned => self.0 = None,
+        }
+        Ok(None)
     }
 }
 
 /// When each item is on the frontier, and which bits of a state it has meanwhile.
 struct Plan<'a> {
     problem: &'a Problem,
-    orbits: &'a Orbits<'a>,
+    /// For each option, how many solutions one that has it stands for.
+    weights: Vec<u8>,
     /// The options of each stage. No two of them can be chosen together.
     stages: Rows<u32>,
     /// For each item, its options and their stages.
@@ -57,7 +84,7 @@ struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    fn new(problem: &'a Problem, orbits: &'a Orbits, starts: &[Start]) -> Plan<'a> {
+    fn new(problem: &'a Problem, orbits: &Orbits, starts: &[Start]) -> Plan<'a> {
         let items = &problem.items;
         let rank = |option: u32| {
             let singles = problem.option(option).iter().filter(|e| problem.item(e).high() == 1);
@@ -103,7 +130,8 @@ impl<'a> Plan<'a> {
             let left = leaving[stage].iter().filter(is_single);
             free.extend(left.map(|&item| Reverse(slots[item as usize])));
         }
-        Plan { problem, orbits, stages, columns, arriving, leaving, slots, width }
+        let weights = (0..problem.options().len() as u32).map(|it| orbits.weight(&[it]) as u8).collect();
+        Plan { problem, weights, stages, columns, arriving, leaving, slots, width }
     }
 }
 
@@ -165,6 +193,10 @@ impl Ways {
         }
     }
 
+    fn saturated(&self) -> u64 {
+        if let Ways::Few(ways) = self { *ways } else { u64::MAX }
+    }
+
     fn heap_bytes(&self) -> usize {
         if let Ways::Many(ways) = self { 64 + ways.bits() as usize / 8 } else { 0 }
     }
@@ -173,7 +205,7 @@ impl Ways {
 /// What one stage does to a state.
 struct Stage<const WORDS: usize> {
     /// Each option: its items that can be covered once, a 1 for each of its items, and its weight.
-    moves: Vec<(State<WORDS>, State<WORDS>, u64)>,
+    moves: Vec<(State<WORDS>, State<WORDS>, u8)>,
     /// The counters that an option of the stage can raise.
     counters: Vec<(usize, Item)>,
     /// Of the items that leave: all their bits, those that must be set, and the counters.
@@ -185,18 +217,41 @@ struct Stage<const WORDS: usize> {
     prospects: Vec<(State<WORDS>, Vec<State<WORDS>>)>,
 }
 
-struct Sweep<'a, const WORDS: usize> {
-    plan: &'a Plan<'a>,
-    budget: &'a Budget,
-    work_left: u64,
+struct Front<'a, const WORDS: usize> {
+    plan: Plan<'a>,
     frontier: Vec<u32>,
     is_on_frontier: Vec<bool>,
+    /// The stage under way, if any, and the number of the next.
+    stage: Option<Stage<WORDS>>,
+    next_stage: usize,
+    /// The states that the stage has yet to follow, and those that it has reached.
+    states: Vec<(State<WORDS>, Ways)>,
+    reached: FxHashMap<State<WORDS>, Ways>,
+    work: u64,
+    /// How many partial solutions a state stands for, on average.
+    merging: f64,
 }
 
-impl<'a, const WORDS: usize> Sweep<'a, WORDS> {
-    fn new(plan: &'a Plan<'a>, work: u64, budget: &'a Budget) -> Self {
-        let is_on_frontier = vec![false; plan.slots.len()];
-        Sweep { plan, budget, work_left: work, frontier: Vec::new(), is_on_frontier }
+impl<'a, const WORDS: usize> Front<'a, WORDS> {
+    fn new(plan: Plan<'a>, starts: &[Start]) -> Self {
+        let mut front = Front {
+            frontier: Vec::new(),
+            is_on_frontier: vec![false; plan.slots.len()],
+            plan,
+            stage: None,
+            next_stage: 0,
+            states: Vec::new(),
+            reached: FxHashMap::default(),
+            work: 0,
+            merging: 1.0,
+        };
+        for options in starts {
+            let ones = options.iter().map(|&option| front.ones(option, |_| true));
+            let state = ones.fold(State::EMPTY, |sum, one| sum.with(one, u64::wrapping_add));
+            let weight = options.iter().map(|&option| front.plan.weights[option as usize]).max();
+            front.states.push((state, Ways::Few(weight.unwrap_or(1) as u64)));
+        }
+        front
     }
 
     /// A 1 for each of the option's items that passes `test`.
@@ -211,7 +266,7 @@ impl<'a, const WORDS: usize> Sweep<'a, WORDS> {
     }
 
     fn prepare(&mut self, stage: usize) -> Stage<WORDS> {
-        let Plan { problem, stages, columns, arriving, leaving, slots, .. } = self.plan;
+        let Plan { problem, stages, columns, arriving, leaving, slots, .. } = &self.plan;
         let items = &problem.items;
         let is_single = |item: usize| items[item].high() == 1;
         self.frontier.extend(&arriving[stage]);
@@ -224,7 +279,7 @@ impl<'a, const WORDS: usize> Sweep<'a, WORDS> {
         let mut prepared = Stage {
             moves: (stages[stage].iter())
                 .map(|&option| {
-                    let weight = self.plan.orbits.weight(&[option]);
+                    let weight = self.plan.weights[option as usize];
                     (self.ones(option, is_single), self.ones(option, |_| true), weight)
                 })
                 .collect(),
@@ -248,44 +303,52 @@ impl<'a, const WORDS: usize> Sweep<'a, WORDS> {
             let later = columns[item].iter().rev().take_while(|entry| entry.1 as usize > stage);
             let is_shared = |item: usize| self.is_on_frontier[item] && is_single(item);
             let options: Vec<_> = later.map(|entry| self.ones(entry.0, is_shared)).collect();
-            self.work_left = self.work_left.saturating_sub(10 * options.len() as u64);
+            self.work += 10 * options.len() as u64;
             if !options.contains(&bit) {
                 prepared.prospects.push((bit, options));
             }
         }
         prepared
     }
+}
 
-    fn run(mut self, starts: &[Start]) -> Result<Option<BigUint>, Stop> {
-        let mut states: Vec<(State<WORDS>, Ways)> = Vec::new();
-        for options in starts {
-            let ones = options.iter().map(|&option| self.ones(option, |_| true));
-            let state = ones.fold(State::EMPTY, |sum, one| sum.with(one, u64::wrapping_add));
-            states.push((state, Ways::Few(self.plan.orbits.weight(options))));
-        }
-        let mut next: FxHashMap<State<WORDS>, Ways> = FxHashMap::default();
-        for stage in 0..self.plan.stages.len() {
-            let stage = self.prepare(stage);
-            for batch in states.chunks(4096) {
-                self.budget.check()?;
-                // The table doubles, and for a moment both sizes exist.
-                let each = 5 * size_of::<(State<WORDS>, Ways)>() + 2 * batch[0].1.heap_bytes();
-                let mut work = 0;
-                for (state, ways) in batch {
-                    work += stage.follow(*state, |state| match next.entry(state) {
-                        Slot::Occupied(mut slot) => slot.get_mut().add(ways),
-                        Slot::Vacant(slot) => drop(slot.insert(ways.clone())),
-                    });
-                }
-                if work > self.work_left || next.len().saturating_mul(each) > self.budget.memory {
-                    return Ok(None);
-                }
-                self.work_left -= work;
+impl<const WORDS: usize> Run for Front<'_, WORDS> {
+    fn turn(&mut self, rival_work: u64, budget: &Budget) -> Result<Turn, Stop> {
+        loop {
+            let share = (self.merging * self.merging / 200.0).clamp(0.02, 16.0);
+            if self.work as f64 > FIRST_TURN + share * rival_work as f64 {
+                return Ok(Turn::Paused);
             }
-            states.clear();
-            states.extend(next.drain());
+            budget.check()?;
+            let Some(stage) = &self.stage else {
+                if self.next_stage == self.plan.stages.len() || self.states.is_empty() {
+                    return Ok(Turn::Counted(self.states.iter().map(|it| it.1.exact()).sum()));
+                }
+                self.stage = Some(self.prepare(self.next_stage));
+                self.next_stage += 1;
+                continue;
+            };
+            // The table doubles, and for a moment both sizes exist.
+            let heap = self.states.last().map_or(0, |(_, ways)| ways.heap_bytes());
+            let each = 5 * size_of::<(State<WORDS>, Ways)>() + 2 * heap;
+            for (state, ways) in self.states.drain(self.states.len().saturating_sub(1024)..) {
+                self.work += stage.follow(state, |state| match self.reached.entry(state) {
+                    Slot::Occupied(mut slot) => slot.get_mut().add(&ways),
+                    Slot::Vacant(slot) => drop(slot.insert(ways.clone())),
+                });
+            }
+            let is_hopeless = self.reached.len() > 1 << 20 && self.merging < 4.0;
+            if is_hopeless || self.reached.len().saturating_mul(each) > budget.memory {
+                return Ok(Turn::Abandoned);
+            }
+            if self.states.is_empty() {
+                self.states.extend(self.reached.drain());
+                // A sum of integers, since the table's order differs between platforms.
+                let ways: u128 = self.states.iter().map(|(_, ways)| ways.saturated() as u128).sum();
+                self.merging = self.merging.max(ways as f64 / self.states.len().max(1) as f64);
+                self.stage = None;
+            }
         }
-        Ok(Some(states.iter().map(|(_, ways)| ways.exact()).sum()))
     }
 }
 

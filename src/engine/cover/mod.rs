@@ -15,9 +15,8 @@ mod walk;
 
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
-
 pub use count::{Census, Tally};
+pub use frontier::Sweep;
 pub use orbits::{Permutation, count_fixed};
 pub use problem::{Entry, Item, Problem};
 pub use rows::Rows;
@@ -51,11 +50,6 @@ pub fn enumerate(
     visit: Visit,
 ) -> Result<(), Stop> {
     Census { shard, ..Census::default() }.enumerate(problem, budget, visit)
-}
-
-/// Counts without a search, if `work` is enough for that.
-pub fn sweep(problem: &Problem, work: u64, budget: &Budget) -> Result<Option<BigUint>, Stop> {
-    frontier::count(problem, &Orbits::new(problem, &[]), &[Vec::new()], work, budget)
 }
 
 impl Census<'_> {

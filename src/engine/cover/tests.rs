@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
+use num_bigint::BigUint;
 
 use super::*;
 
@@ -115,7 +116,7 @@ fn every_method_agrees_with_brute_force() {
         assert_same(walked(&problem, false), &expected, &problem);
         if !problem.has_colours() {
             assert_same(walked(&problem, true), &expected, &problem);
-            assert_eq!(sweep(&problem, u64::MAX, &budget), Ok(Some(expected.len().into())));
+            assert_eq!(Sweep::new(&problem).turn(u64::MAX, &budget), Ok(Some(expected.len().into())));
         }
         let mut all = Vec::new();
         for shard in (0..3).map(|index| Shard { index, total: 3 }) {
@@ -170,7 +171,8 @@ fn long_bitsets_are_compacted_without_loss() {
     assert!(counted.options().len() > 4 * 64);
     let solutions = walked(&counted, true);
     assert!(!solutions.is_empty() && solutions == walked(&counted, false));
-    assert_eq!(sweep(&counted, u64::MAX, &Budget::default()), Ok(Some(solutions.len().into())));
+    let swept = Sweep::new(&counted).turn(u64::MAX, &Budget::default());
+    assert_eq!(swept, Ok(Some(solutions.len().into())));
 }
 
 #[test]

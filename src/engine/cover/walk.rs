@@ -9,7 +9,7 @@ use super::sparse::Sparse;
 /// A node branches on the item with the fewest ways to go on. Its k-th branch takes the item's
 /// k-th option and gives up the earlier ones, so no set of options is reached twice. Which item
 /// that is depends on the path alone, never on what was searched before.
-pub trait Matrix: Clone {
+pub trait Matrix {
     /// Looks at the node just reached, and readies its branches.
     fn open(&mut self) -> Node;
 
@@ -120,14 +120,6 @@ impl<'a> Walk<'a> {
             Layout::Dense(matrix) => self.trail.advance(matrix, pause),
         }
     }
-
-    /// Knuth's estimate of the work of a whole walk, from random dives. The walk hasn't begun.
-    pub fn estimate(&self) -> f64 {
-        match &self.matrix {
-            Layout::Dense(matrix) => estimate(matrix),
-            Layout::Sparse(matrix) => estimate(matrix),
-        }
-    }
 }
 
 impl Trail {
@@ -174,37 +166,4 @@ impl Trail {
             }
         }
     }
-}
-
-fn estimate(root: &impl Matrix) -> f64 {
-    const MOST_DIVES: u32 = 4096;
-    const MOST_WORK: f64 = 2e7;
-    let (mut total, mut dives, mut spent) = (0.0, 0, 0.0);
-    let mut random: u64 = 1;
-    // Dive for as long as that is cheap beside the walk itself.
-    while dives < 8 || spent < total / dives as f64 / 200.0 {
-        let (mut matrix, mut weight) = (root.clone(), 1.0);
-        let mut before = matrix.work();
-        loop {
-            let branches = matrix.open().branches;
-            total += weight * (matrix.work() - before) as f64;
-            if branches == 0 {
-                break;
-            }
-            weight *= branches as f64;
-            random = random.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-            for _ in 0..(random >> 32) % branches.min(256) as u64 {
-                let option = matrix.descend();
-                matrix.ascend(option);
-            }
-            before = matrix.work();
-            matrix.descend();
-        }
-        dives += 1;
-        spent += matrix.work() as f64;
-        if dives == MOST_DIVES || spent > MOST_WORK {
-            break;
-        }
-    }
-    total / dives as f64
 }
