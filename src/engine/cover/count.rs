@@ -85,7 +85,8 @@ impl Team<'_> {
         let swept = OnceLock::new();
         let endings = on_threads(self.budget.threads, || {
             let taken = leader.lock().ok().and_then(|mut leader| leader.take());
-            let (mut walker, mut sweep) = taken.unwrap_or_else(|| (Walker::new(root.clone()), None));
+            let (mut walker, mut sweep) =
+                taken.unwrap_or_else(|| (Walker::new(root.clone()), None));
             loop {
                 let work = walker.walk.work();
                 if let Some(sweep) = &mut sweep
@@ -138,7 +139,9 @@ impl Team<'_> {
             match walker.walk.advance(pause) {
                 Step::Task if !self.is_turn_of(walker) => walker.walk.skip(),
                 Step::LoneSolution if !self.is_turn_of(walker) => {}
-                Step::Solution | Step::LoneSolution => found += self.orbits.weight(walker.walk.path()),
+                Step::Solution | Step::LoneSolution => {
+                    found += self.orbits.weight(walker.walk.path())
+                }
                 step => is_done = step == Step::Done,
             }
         }

@@ -1,7 +1,7 @@
 //! A matrix as bitsets: the live options are one, and each item's options are another.
 //!
 //! Choosing an option clears a few words, and an item's options are counted by popcount. As the
-//! live options thin out they are renumbered, so that most of the search is on a word or two.
+//! live options thin out they are renumbered, so that most of the search is on a few words.
 
 use std::sync::Arc;
 
@@ -19,6 +19,11 @@ struct Table {
     multiples: Rows<u32>,
     /// The items that need covering, but not exactly once.
     quotas: Vec<u32>,
+    /// The items other than those to be covered exactly once, as a bitset.
+    #[cfg(target_arch = "x86_64")]
+    others: Vec<u64>,
+    #[cfg(target_arch = "x86_64")]
+    can_extract: bool,
 }
 
 #[derive(Clone)]
@@ -91,31 +96,41 @@ impl Dense {
         }
         let mut names = options.to_vec();
         names.resize(64 * words, 0);
+        let table = Table {
+            #[cfg(target_arch = "x86_64")]
+            others: (sets.iter().zip(items.chunks(64)))
+                .map(|(singles, items)| singles ^ u64::MAX >> (64 - items.len()))
+                .collect(),
+            #[cfg(target_arch = "x86_64")]
+            can_extract: crate::engine::has_avx2(),
+            items,
+            singles,
+            multiples,
+            quotas,
+        };
         let mut dense = Dense {
             item_words,
             sets,
             columns: Vec::new(),
             names,
-            covered: vec![0; items.len()],
+            covered: vec![0; table.items.len()],
             current: Frame { sets: 0, columns: 0, names: 0, words },
             parents: Vec::new(),
             work: 0,
-            table: Arc::new(Table { items, singles, multiples, quotas }),
+            table: Arc::new(table),
         };
         dense.fill_columns(options.len());
+        dense.make_live(options.len());
         dense
     }
 
-    /// Makes the first `count` names of the current numbering live, and writes its columns.
-    #[inline(always)]
+    /// Writes the columns of the current numbering, which has `count` options.
     fn fill_columns(&mut self, count: usize) {
-        let Frame { sets, columns, names, words } = self.current;
+        let Frame { columns, names, words, .. } = self.current;
         self.columns.truncate(columns);
         self.columns.resize(columns + self.table.items.len() * words, 0);
         let columns = &mut self.columns[columns..];
-        let live = &mut self.sets[sets + self.item_words..][..words];
         for (word, options) in self.names[names..][..count].chunks(64).enumerate() {
-            live[word] = u64::MAX >> (64 - options.len());
             for (bit, &option) in options.iter().enumerate() {
                 for rows in [&self.table.singles, &self.table.multiples] {
                     for &item in &rows[option as usize] {
@@ -124,7 +139,6 @@ impl Dense {
                 }
             }
         }
-        self.work += 8 * count as u64;
     }
 
     /// Numbers the live options afresh, if they would fit in half the words.
@@ -150,7 +164,59 @@ impl Dense {
         }
         let columns = old.columns + self.table.items.len() * old.words;
         self.current = Frame { sets: old.sets, columns, names, words };
+        self.work += 4 * count as u64;
+        #[cfg(target_arch = "x86_64")]
+        if self.table.can_extract {
+            // SAFETY: `can_extract` says that the processor has these instructions.
+            unsafe { self.extract_columns(old) };
+            return self.make_live(count);
+        }
         self.fill_columns(count);
+        self.make_live(count);
+    }
+
+    /// Like `fill_columns`, from the columns of the old numbering, and only for the items that a
+    /// live option can still cover.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "bmi1,bmi2,popcnt")]
+    #[inline]
+    fn extract_columns(&mut self, old: Frame) {
+        let (Frame { columns, words, .. }, table) = (self.current, &*self.table);
+        let end = columns + table.items.len() * words;
+        if self.columns.len() < end {
+            self.columns.resize(end, 0);
+        }
+        let (before, after) = self.columns[old.columns..].split_at_mut(columns - old.columns);
+        let (uncovered, live) = self.sets[old.sets..].split_at(self.item_words);
+        let live = &live[..old.words];
+        for (word, (uncovered, others)) in uncovered.iter().zip(&table.others).enumerate() {
+            for item in ones(uncovered | others).map(|bit| 64 * word + bit) {
+                let column = &mut after[item * words..][..words];
+                let (mut gathered, mut length) = (0, 0);
+                for (&bits, &live) in before[item * old.words..].iter().zip(live) {
+                    let bits = std::arch::x86_64::_pext_u64(bits, live);
+                    let (word, used) = (length / 64, length % 64);
+                    gathered |= bits << used;
+                    length += live.count_ones() as usize;
+                    if length / 64 > word {
+                        column[word] = gathered;
+                        gathered = bits >> 1 >> (63 - used);
+                    }
+                }
+                if let Some(last) = column.get_mut(length / 64) {
+                    *last = gathered;
+                }
+            }
+        }
+    }
+
+    /// Makes the first `count` options of the current numbering live.
+    #[inline(always)]
+    fn make_live(&mut self, count: usize) {
+        let live = &mut self.sets[self.current.sets + self.item_words..][..count.div_ceil(64)];
+        for (word, live) in live.iter_mut().enumerate() {
+            *live = u64::MAX >> (64 * word + 64).saturating_sub(count);
+        }
     }
 
     /// The node, and the item to branch on unless it is to branch on every live option.
@@ -248,7 +314,7 @@ impl Matrix for Dense {
         if node.branches == 0 {
             return node;
         }
-        if node.branches > 2 && self.current.words > 2 {
+        if node.branches > 2 && self.current.words > 4 {
             self.compact();
         }
         let Frame { sets, columns, words, .. } = self.current;

@@ -130,7 +130,8 @@ impl<'a> Plan<'a> {
             let left = leaving[stage].iter().filter(is_single);
             free.extend(left.map(|&item| Reverse(slots[item as usize])));
         }
-        let weights = (0..problem.options().len() as u32).map(|it| orbits.weight(&[it]) as u8).collect();
+        let weights =
+            (0..problem.options().len() as u32).map(|it| orbits.weight(&[it]) as u8).collect();
         Plan { problem, weights, stages, columns, arriving, leaving, slots, width }
     }
 }

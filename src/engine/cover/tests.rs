@@ -116,7 +116,10 @@ fn every_method_agrees_with_brute_force() {
         assert_same(walked(&problem, false), &expected, &problem);
         if !problem.has_colours() {
             assert_same(walked(&problem, true), &expected, &problem);
-            assert_eq!(Sweep::new(&problem).turn(u64::MAX, &budget), Ok(Some(expected.len().into())));
+            assert_eq!(
+                Sweep::new(&problem).turn(u64::MAX, &budget),
+                Ok(Some(expected.len().into()))
+            );
         }
         let mut all = Vec::new();
         for shard in (0..3).map(|index| Shard { index, total: 3 }) {

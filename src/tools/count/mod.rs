@@ -88,7 +88,14 @@ fn fill(
             let findings = two_solutions(puzzle, &model, &route, budget);
             counted.stats = findings.stats;
             findings.stop.map_or(Ok(()), Err)?;
-            if findings.solutions.is_empty() {
+            if findings.solutions.len() < 2 {
+                let first_shard = findings.solutions.first().filter(|_| options.shard.owns(0));
+                counted.count = (first_shard.is_some() as u8).into();
+                if let Some((solution, listener)) = first_shard.zip(listener) {
+                    let evaluator = Evaluator::new(&puzzle.program, &puzzle.board, budget);
+                    verify(puzzle, &evaluator, solution)?;
+                    counted.complete = listener(solution).is_continue();
+                }
                 return Ok(());
             }
             (counted.stats.engine == Engine::Cover).then_some(cover)
