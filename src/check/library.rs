@@ -2,6 +2,8 @@
 
 use include_dir::{Dir, include_dir};
 
+use crate::source::SourceFile;
+
 static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/library");
 
 /// The file that is in scope without a `use`.
@@ -23,4 +25,10 @@ pub fn names() -> Vec<&'static str> {
 /// The text of one of `names`, or of the prelude.
 pub fn source(name: &str) -> Option<&'static str> {
     LIBRARY.get_file(format!("{name}.puz"))?.contents_utf8()
+}
+
+/// The same, under the name that errors give it.
+pub fn file(name: &str) -> Option<SourceFile> {
+    let text = source(name).filter(|_| !name.contains('.'))?.into();
+    Some(SourceFile { name: format!("library/{name}.puz"), text, built_in: true })
 }

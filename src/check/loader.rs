@@ -1,6 +1,5 @@
 //! Follows `use` from the user's file, and parses what is needed at once.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
@@ -74,8 +73,7 @@ pub fn load(
     let own = sources.add(SourceFile { name: name.into(), text: text.into(), built_in: false });
     let (seen, errors) = Default::default();
     let mut loader = Loader { reader, sources, budget, files: Vec::new(), seen, bytes: 0, errors };
-    let prelude = library::source(library::PRELUDE).unwrap_or_default();
-    let prelude = loader.add(library_file_name(library::PRELUDE), prelude.into(), true);
+    let prelude = loader.sources.add(library::file(library::PRELUDE).expect("it is embedded"));
     loader.file(prelude, 0)?;
     let own = loader.file(own, 0)?;
     for index in (0..=own).rev() {
@@ -90,15 +88,7 @@ pub fn load(
     Ok((loader.files, loader.errors))
 }
 
-fn library_file_name(genre: &str) -> String {
-    format!("library/{genre}.puz")
-}
-
 impl Loader<'_> {
-    fn add(&mut self, name: String, text: Cow<'static, str>, built_in: bool) -> FileId {
-        self.sources.add(SourceFile { name, text, built_in })
-    }
-
     fn items(&mut self, id: FileId) -> Result<Vec<Item>, Failure> {
         let file = self.sources.file(id);
         self.bytes += if file.built_in { 0 } else { file.text.len() };
@@ -190,7 +180,8 @@ impl Loader<'_> {
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<(), Failure> {
-        let id = self.add("--set".into(), format!("{name} = {value}").into(), false);
+        let text = format!("{name} = {value}").into();
+        let id = self.sources.add(SourceFile { name: "--set".into(), text, built_in: false });
         let items = self.items(id)?;
         let is_setting = |item: &Item| matches!(item.parsed(), None | Some(Statement::Setting(_)));
         if items.len() != 1 || !is_setting(&items[0]) {
@@ -205,12 +196,8 @@ impl Loader<'_> {
 
 fn find_genre(genre: &Name) -> Checked<SourceFile> {
     let typed = genre.text.as_str();
-    if let Some(text) = library::source(typed).filter(|_| !typed.contains('.')) {
-        return Ok(SourceFile {
-            name: library_file_name(typed),
-            text: text.into(),
-            built_in: true,
-        });
+    if let Some(file) = library::file(typed) {
+        return Ok(file);
     }
     let names = library::names();
     let in_folder = |name: &&str| name.rsplit('/').next() == Some(typed);

@@ -9,6 +9,7 @@ mod definition;
 mod drawing;
 mod field;
 mod game;
+pub mod index;
 mod layer;
 pub mod library;
 mod loader;
@@ -54,6 +55,12 @@ pub fn load(
     let names = Names::gather(sources, &files, &mut program, &mut errors);
     errors.into_result()?;
     Checker::new(sources, &files, names, program, budget).check()
+}
+
+/// The built-in values, functions and properties.
+#[cfg(test)]
+pub fn built_in_names() -> (Vec<&'static str>, Vec<&'static str>, Vec<&'static str>) {
+    (call::VALUES.into(), call::functions().collect(), field::PROPERTIES.into())
 }
 
 /// The errors so far: each once, and no more than are shown.

@@ -12,6 +12,7 @@ mod dlx;
 mod explain;
 mod files;
 mod flags;
+mod fmt;
 mod game;
 mod generate;
 mod genres;
@@ -19,6 +20,7 @@ mod input;
 mod interrupt;
 mod list;
 mod minimize;
+mod lsp;
 mod new;
 mod output;
 mod play;
@@ -79,6 +81,10 @@ enum Command {
     Genres(genres::Arguments),
     /// Write a starter puzzle of a genre
     New(new::Arguments),
+    /// Line up the pictures and indent the rules of .puz files
+    Fmt(fmt::Arguments),
+    /// Serve an editor with errors, completion, hover and formatting
+    Lsp(lsp::Arguments),
     /// Print the completions for a shell, or the manual page
     Completions(completions::Arguments),
 }
@@ -98,6 +104,8 @@ impl Command {
             Command::Minimize(arguments) => minimize::run(arguments, session),
             Command::Play(arguments) => play::run(arguments, session),
             Command::Show(arguments) => show::run(arguments, session),
+            Command::Fmt(arguments) => fmt::run(arguments, session),
+            Command::Lsp(arguments) => lsp::run(arguments, session),
             Command::Completions(arguments) => completions::run(arguments, session),
         }
     }

@@ -83,7 +83,7 @@ fn is_sentence_word(word: &str) -> bool {
 }
 
 /// Whether it needs something on both sides, so that a line break beside it ends nothing.
-fn is_joiner(text: &str) -> bool {
+pub fn is_joiner(text: &str) -> bool {
     matches!(
         text,
         "and"

@@ -7,6 +7,7 @@
 
 mod complaint;
 mod figure;
+mod format;
 mod layout;
 mod outline;
 mod pattern;
@@ -16,10 +17,7 @@ mod term;
 mod token;
 pub mod tree;
 
+pub use format::format;
 pub use outline::{Heading, heading, outline};
 pub use statement::{STATEMENT_WORDS, parse};
-
-/// The text in its usual layout, or why it can't be read.
-pub fn format(_text: &str) -> Result<String, Vec<crate::source::Diagnostic>> {
-    unimplemented!()
-}
+pub use token::{Token, TokenKind, is_letter, tokens};

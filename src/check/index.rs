@@ -1,0 +1,67 @@
+//! What a file can name, for an editor. Mistakes in the file hide only what they spoil.
+
+use super::names::{Meaning, Names, Table};
+use super::{Errors, loader};
+use crate::budget::Budget;
+use crate::program::Program;
+use crate::source::{Files, Sources, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Let,
+    Parameter,
+    Symbol,
+    /// A tiling or a single unknown, by its bare name.
+    Unknown,
+    /// A layer, a clue's field or a property.
+    Field,
+    Mark,
+}
+
+#[derive(Clone, Debug)]
+pub struct Declared {
+    pub name: String,
+    pub kind: Kind,
+    /// Where the name stands, and the statement that it stands in.
+    pub span: Span,
+    pub statement: Span,
+}
+
+/// Every declaration in the file and those it uses, by name, and of one name the closest first.
+pub fn declarations(
+    name: &str,
+    text: String,
+    reader: &dyn Files,
+    sources: &mut Sources,
+    budget: &Budget,
+) -> Vec<Declared> {
+    let Ok((files, _)) = loader::load(name, text, reader, &[], sources, budget) else {
+        return Vec::new();
+    };
+    let names = Names::gather(sources, &files, &mut Program::default(), &mut Errors::default());
+    let mut all = Vec::new();
+    let mut add = |table: &Table, is_field: bool| {
+        for (name, known) in table
+            .names()
+            .flat_map(|name| table.all(name).iter().rev().map(move |known| (name, known)))
+        {
+            let kind = match known.meaning {
+                _ if is_field => Kind::Field,
+                Meaning::Let(_) => Kind::Let,
+                Meaning::Param(_) => Kind::Parameter,
+                Meaning::Symbol(_) => Kind::Symbol,
+                Meaning::Mark(_) => Kind::Mark,
+                Meaning::Layer(_) | Meaning::Clue(_) => Kind::Unknown,
+            };
+            let items = &files[known.file].items;
+            let statement =
+                items[items.partition_point(|item| item.span.start <= known.span.start) - 1].span;
+            all.push(Declared { name: name.into(), kind, span: known.span, statement });
+        }
+    };
+    add(&names.values, false);
+    add(&names.fields, true);
+    add(&names.mark_names, false);
+    all.sort_by(|one, other| one.name.cmp(&other.name));
+    all
+}

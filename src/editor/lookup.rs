@@ -1,0 +1,121 @@
+//! What the word at the cursor means, and where that is said.
+
+use std::ops::Range;
+
+use super::cursor::{Context, Cursor};
+use super::words::{Role, WORDS};
+use super::{Document, Location};
+use crate::check::index::{Declared, Kind};
+use crate::check::library;
+use crate::source::{FileId, SourceFile, Sources};
+
+/// A statement is quoted only this far.
+const QUOTED_LINES: usize = 12;
+
+struct Found {
+    /// In Markdown.
+    documentation: String,
+    location: Option<Location>,
+}
+
+impl Document<'_> {
+    /// The word at `offset`, and its documentation in Markdown.
+    pub fn hover(&self, offset: usize) -> Option<(Range<usize>, String)> {
+        let cursor = Cursor::at(self.text, offset)?;
+        let documentation = self.look_up(&cursor)?.documentation;
+        (!documentation.is_empty()).then_some((cursor.word, documentation))
+    }
+
+    pub fn definition(&self, offset: usize) -> Option<Location> {
+        self.look_up(&Cursor::at(self.text, offset)?)?.location
+    }
+
+    fn look_up(&self, cursor: &Cursor) -> Option<Found> {
+        let word = &self.text[cursor.word.clone()];
+        let is_called = cursor.next() == "(";
+        let built_in = |roles: &[Role]| {
+            let found = roles.iter().find_map(|&role| {
+                WORDS.iter().find(|known| (known.text, known.role) == (word, role))
+            });
+            found.map(|known| Found { documentation: known.documentation(), location: None })
+        };
+        let (sources, declarations) = self.declarations();
+        let declared = |kinds: &[Kind]| {
+            let named = || declarations.iter().filter(|known| known.name == word);
+            let is_here = |known: &&Declared| {
+                known.span.file == FileId(0) && known.span.range() == cursor.word
+            };
+            let known = named()
+                .find(is_here)
+                .or_else(|| named().find(|known| kinds.contains(&known.kind)))?;
+            let location = Some(Location::of(known.span, &sources));
+            Some(Found { documentation: documentation(known, &sources), location })
+        };
+        let local = || {
+            let token =
+                cursor.locals().into_iter().find(|token| token.text == word && !is_called)?;
+            Some(Found {
+                documentation: String::new(),
+                location: Some(Location::of(token.span, &sources)),
+            })
+        };
+        let field = || declared(&[Kind::Field]).or_else(|| built_in(&[Role::Property]));
+        match cursor.context {
+            Context::Use => self.used_file(word),
+            Context::Margin => built_in(&[Role::Statement]).or_else(|| {
+                declared(&[if matches!(cursor.next(), "=" | "(") {
+                    Kind::Parameter
+                } else {
+                    Kind::Mark
+                }])
+            }),
+            Context::Mark => declared(&[Kind::Mark]),
+            Context::Field => field(),
+            context => (if context == Context::Figure && cursor.next() != "as" {
+                built_in(&[Role::Figure])
+            } else {
+                None
+            })
+            .or_else(local)
+            .or_else(|| declared(&[Kind::Let, Kind::Parameter, Kind::Symbol, Kind::Unknown]))
+            .or_else(
+                || if is_called { built_in(&[Role::Function]) } else { declared(&[Kind::Field]) },
+            )
+            .or_else(|| built_in(&[Role::Other, Role::Property, Role::Statement, Role::Function])),
+        }
+    }
+
+    fn used_file(&self, word: &str) -> Option<Found> {
+        let file = match word.strip_prefix('"') {
+            Some(path) => {
+                let (name, text) = self.files.read(self.name, path.trim_end_matches('"')).ok()?;
+                SourceFile { name, text: text.into(), built_in: false }
+            }
+            None => library::file(word)?,
+        };
+        let documentation = introduction(&file.text);
+        Some(Found { documentation, location: Some(Location { file, range: 0..0 }) })
+    }
+}
+
+fn comment_text(line: &str) -> Option<&str> {
+    line.trim().strip_prefix("///").map(str::trim)
+}
+
+/// The `///` lines that open a file.
+pub fn introduction(text: &str) -> String {
+    text.lines().map_while(comment_text).collect::<Vec<_>>().join("\n")
+}
+
+/// A declaration's statement, then the `///` lines above it.
+pub fn documentation(declared: &Declared, sources: &Sources) -> String {
+    let above = &sources.file(declared.span.file).text[..declared.statement.start as usize];
+    let mut comment: Vec<_> = above.lines().rev().map_while(comment_text).collect();
+    comment.reverse();
+    let mut lines: Vec<_> =
+        sources.text(declared.statement).lines().take(QUOTED_LINES + 1).collect();
+    if let Some(last) = lines.get_mut(QUOTED_LINES) {
+        *last = "  …";
+    }
+    format!("```puz\n{}\n```\n\n{}", lines.join("\n"), comment.join("\n")).trim_end().into()
+}

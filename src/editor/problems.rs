@@ -1,0 +1,68 @@
+//! The mistakes in a file, each placed somewhere in that file.
+
+use std::ops::Range;
+
+use super::{Document, Location};
+use crate::check;
+use crate::puzzle::Puzzle;
+use crate::source::{Diagnostic, Failure, FileId, Sources, Span};
+use crate::syntax::outline;
+
+const OWN: FileId = FileId(0);
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub range: Range<usize>,
+    pub message: String,
+    pub hint: Option<String>,
+    pub related: Vec<(Location, String)>,
+}
+
+impl Document<'_> {
+    /// All that is wrong with the rules and the board, short of solving. If the budget runs out,
+    /// nothing is known to be.
+    pub fn problems(&self) -> Vec<Problem> {
+        let mut sources = Sources::default();
+        let failed = match check::load(
+            self.name,
+            self.text.into(),
+            self.files,
+            &[],
+            &mut sources,
+            self.budget,
+        ) {
+            Ok(program) if Puzzle::is_rules_only(&program) => None,
+            Ok(program) => Puzzle::read(sources, program, self.budget).err(),
+            Err(failure) => Some((sources, failure)),
+        };
+        match failed {
+            Some((sources, Failure::Invalid(errors))) => {
+                errors.into_iter().map(|error| self.problem(error, &sources)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn problem(&self, error: Diagnostic, sources: &Sources) -> Problem {
+        let Diagnostic { mut message, span, hint, mut related } = error;
+        if let Some(elsewhere) = span.filter(|span| span.file != OWN) {
+            let (line, _) = sources.line_and_column(elsewhere);
+            message = format!("in {}, line {line}: {message}", sources.file(elsewhere.file).name);
+            related.insert(0, (elsewhere, "the mistake shows here".into()));
+        }
+        let mut spans = span.into_iter().chain(related.iter().map(|(span, _)| *span));
+        let span = spans.find(|span| span.file == OWN).or_else(|| self.likely_use(span, sources));
+        let related = related.into_iter().map(|(span, label)| (Location::of(span, sources), label));
+        Problem { range: span.map_or(0..0, Span::range), message, hint, related: related.collect() }
+    }
+
+    /// The `use` that names the file of `elsewhere`, or else the first.
+    fn likely_use(&self, elsewhere: Option<Span>, sources: &Sources) -> Option<Span> {
+        let file = elsewhere.map_or("", |span| &sources.file(span.file).name);
+        let stem = file.trim_end_matches(".puz").rsplit(['/', '\\']).next().unwrap_or_default();
+        let uses = outline(OWN, self.text)
+            .into_iter()
+            .filter(|span| self.text[span.range()].starts_with("use"));
+        uses.min_by_key(|span| !self.text[span.range()].contains(stem))
+    }
+}
