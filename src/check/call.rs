@@ -222,7 +222,8 @@ fn apply(name: &str, mut arguments: Vec<Expression>, span: Span) -> Checked<Expr
         };
         let argument = fit_argument(argument, kind, &first).map_err(with_usage)?;
         if checked.is_empty() || kind == Kind::First {
-            first = common(&first, &argument.value_type).unwrap_or(first);
+            // `[]` takes on the type that was asked for: `flatten([])` is a list.
+            first = common(&kind.as_type(&first), &argument.value_type).unwrap_or(first);
         }
         checked.push(argument);
     }

@@ -369,10 +369,11 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks what the user's files define or set and nothing uses, and leaves no trace of it.
+    /// Checks what the user's files define or set and nothing uses.
     /// With no call to give them types, a function's arguments fit anything.
     pub(super) fn unused_definitions(&mut self) {
         let sizes = (self.program.definitions.len(), self.program.mark_kinds.len());
+        self.lacks_types = true;
         for index in 0..self.names.definitions.len() {
             let declared = &self.names.definitions[index];
             if self.files[declared.setting.map_or(declared.file, |setting| setting.0)].built_in {
@@ -390,8 +391,11 @@ impl<'a> Checker<'a> {
                 }
             });
         }
-        self.program.definitions.truncate(sizes.0);
-        self.program.mark_kinds.truncate(sizes.1);
+        // A file with nothing to find is told from an empty one by its definitions.
+        if !self.layers.is_empty() || self.program.game.is_some() {
+            self.program.definitions.truncate(sizes.0);
+            self.program.mark_kinds.truncate(sizes.1);
+        }
     }
 
     /// The first part of `whole`, or of a definition that it calls, that is `sought`.

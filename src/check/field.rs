@@ -51,13 +51,13 @@ pub fn geometry(subject: &Type, name: &str) -> Option<(Builtin, Type)> {
         (Type::Place(_) | Type::Direction, "column") => {
             return Some((Builtin::ColumnOf, Type::Number));
         }
-        (Type::List(item), "shape") if **item == CELL => {
+        (Type::List(item), "shape") if matches!(**item, CELL | Type::Nothing) => {
             return Some((Builtin::ShapeOf, Type::Shape));
         }
-        (Type::List(item), "height") if **item == CELL => {
+        (Type::List(item), "height") if matches!(**item, CELL | Type::Nothing) => {
             return Some((Builtin::HeightOf, Type::Number));
         }
-        (Type::List(item), "width") if **item == CELL => {
+        (Type::List(item), "width") if matches!(**item, CELL | Type::Nothing) => {
             return Some((Builtin::WidthOf, Type::Number));
         }
         (Type::Place(kind), _) => *kind,
@@ -91,6 +91,10 @@ impl<'a> Checker<'a> {
                 let Some((operation, value_type)) = geometry(subject, name) else {
                     return Ok(None);
                 };
+                if self.lacks_types && **item == Type::Nothing {
+                    // The items may be cells, or lists of them.
+                    return Ok(Some(Access::Builtin(operation, Type::Nothing)));
+                }
                 let hidden =
                     matches!(self.declared_access(item, name, at, file, false), Ok(Some(_)));
                 return Ok((!hidden).then_some(Access::Builtin(operation, value_type)));

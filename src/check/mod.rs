@@ -106,6 +106,8 @@ struct Checker<'a> {
     named_marks: Vec<usize>,
     /// The tiling that `regions` stands for.
     tiled_regions: Option<LayerId>,
+    /// Set while functions that nothing calls are checked, whose arguments may be anything.
+    lacks_types: bool,
     work: definition::Work<'a>,
     stop: Option<Stop>,
 }
@@ -130,6 +132,7 @@ impl<'a> Checker<'a> {
             named_marks: Vec::new(),
             tiled_regions: None,
             work: definition::Work::new(sources, budget),
+            lacks_types: false,
             stop: None,
             names,
         }

@@ -14,12 +14,15 @@ type Order = (usize, u32);
 
 /// The sentences that have been dropped, by where they are written.
 #[derive(Default)]
-struct Dropped(FxHashSet<Span>);
+struct Dropped {
+    sentences: FxHashSet<Span>,
+    /// Lemmas go with any rule, as they might not follow from those that remain.
+    lemmas: bool,
+}
 
 impl Dropped {
-    /// A lemma goes with any rule, as it might not follow from those that remain.
     fn covers(&self, rule: &tree::Rule) -> bool {
-        self.0.contains(&rule.sentence.span) || rule.role == Role::Lemma && !self.0.is_empty()
+        self.sentences.contains(&rule.sentence.span) || rule.role == Role::Lemma && self.lemmas
     }
 }
 
@@ -98,11 +101,11 @@ impl<'a> Checker<'a> {
 
     fn dropped(&mut self) -> Dropped {
         let mut drops = Vec::new();
-        let mut sentences: Vec<(usize, &Name)> = Vec::new();
+        let mut sentences: Vec<(usize, &tree::Rule)> = Vec::new();
         for (file, _, statement) in self.statements() {
             match statement {
                 Statement::Drop(sentence) => drops.push((file, sentence)),
-                Statement::Rule(rule) => sentences.push((file, &rule.sentence)),
+                Statement::Rule(rule) => sentences.push((file, rule)),
                 _ => {}
             }
         }
@@ -112,7 +115,7 @@ impl<'a> Checker<'a> {
         }
         for declared in 0..self.names.marks.len() {
             if let Some((file, mark)) = self.attempt(|checker| checker.written_mark(declared)) {
-                sentences.extend(mark.rules.iter().map(|rule| (file, &rule.sentence)));
+                sentences.extend(mark.rules.iter().map(|rule| (file, rule)));
             }
         }
         for (file, drop) in drops {
@@ -120,24 +123,29 @@ impl<'a> Checker<'a> {
                 checker.spend(sentences.len(), drop.span)?;
                 rules_called(drop, file, &sentences)
             });
-            dropped.0.extend(found.into_iter().flatten());
+            for rule in found.into_iter().flatten() {
+                dropped.sentences.insert(rule.sentence.span);
+                dropped.lemmas |= rule.role != Role::Convention;
+            }
         }
         dropped
     }
 }
 
 /// A file may drop a rule and give a new one the same sentence, so earlier files come first.
-fn rules_called(drop: &Name, file: usize, sentences: &[(usize, &Name)]) -> Checked<Vec<Span>> {
-    let same = || sentences.iter().filter(|(_, sentence)| sentence.text == drop.text);
+fn rules_called<'a>(
+    drop: &Name,
+    file: usize,
+    sentences: &[(usize, &'a tree::Rule)],
+) -> Checked<Vec<&'a tree::Rule>> {
+    let same = || sentences.iter().filter(|(_, rule)| rule.sentence.text == drop.text);
     let has_earlier = same().any(|&(other, _)| other < file);
-    let found: Vec<_> = same()
-        .filter(|&&(other, _)| other < file || !has_earlier)
-        .map(|found| found.1.span)
-        .collect();
+    let found: Vec<_> =
+        same().filter(|&&(other, _)| other < file || !has_earlier).map(|found| found.1).collect();
     if !found.is_empty() {
         return Ok(found);
     }
-    let known = || sentences.iter().map(|(_, sentence)| sentence.text.as_str());
+    let known = || sentences.iter().map(|(_, rule)| rule.sentence.text.as_str());
     let lower = drop.text.to_lowercase();
     let shared_words = |sentence: &&str| {
         sentence

@@ -83,8 +83,9 @@ impl Document<'_> {
         }
         let in_mark = cursor.context == Context::Expression
             && cursor.tokens.first().is_some_and(|first| first.text == "mark");
-        let is_member =
-            |word: &str| in_mark && matches!(word, "rule" | "lemma" | "require" | "draw");
+        let is_member = |word: &str| {
+            in_mark && matches!(word, "rule" | "lemma" | "require" | "convention" | "draw")
+        };
         for word in WORDS.iter().filter(|word| roles.contains(&word.role) || is_member(word.text)) {
             let kind = match word.role {
                 Role::Property => CompletionKind::Field,

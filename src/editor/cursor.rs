@@ -56,9 +56,9 @@ impl<'a> Cursor<'a> {
             _ if is_use => Context::Use,
             (_, "." | "with" | "without" | "has") => Context::Field,
             ("marks", "(") => Context::Mark,
-            _ => match keywords
-                .find(|&word| matches!(word, "draw" | "show" | "rule" | "lemma" | "require"))
-            {
+            _ => match keywords.find(|&word| {
+                matches!(word, "draw" | "show" | "rule" | "lemma" | "require" | "convention")
+            }) {
                 Some("draw" | "show") => Context::Figure,
                 _ => Context::Expression,
             },

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Document, Location};
 use crate::check;
+use crate::play::Match;
 use crate::puzzle::Puzzle;
 use crate::source::{Diagnostic, Failure, FileId, Sources, Span};
 use crate::syntax::outline;
@@ -32,7 +33,8 @@ impl Document<'_> {
             self.budget,
         ) {
             Ok(program) if Puzzle::is_rules_only(&program) => None,
-            Ok(program) => Puzzle::read(sources, program, self.budget).err(),
+            Ok(program) => Puzzle::read(sources, program, self.budget)
+                .map_or_else(Some, |puzzle| self.play_moves(puzzle)),
             Err(failure) => Some((sources, failure)),
         };
         match failed {
@@ -41,6 +43,13 @@ impl Document<'_> {
             }
             _ => Vec::new(),
         }
+    }
+
+    /// Whether a game's position can arise is known only by playing its moves.
+    fn play_moves(&self, puzzle: Puzzle) -> Option<(Sources, Failure)> {
+        puzzle.program.game.as_ref()?;
+        let failure = Match::new(&puzzle, self.budget).err()?;
+        Some((puzzle.sources, failure))
     }
 
     fn problem(&self, error: Diagnostic, sources: &Sources) -> Problem {

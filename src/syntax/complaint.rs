@@ -201,7 +201,7 @@ fn hint_for_statement(statement: Rule, expected: &[Rule]) -> Option<&'static str
             "write `find digit on cells: 1..9`, or `find room tiling cells`"
         }
         Rule::show if has(Rule::as_word) => "write `show shaded as fill grey`",
-        Rule::mark if has(Rule::any_rule) => "a mark holds `rule`, `lemma`, `require` and `draw`",
+        Rule::mark if has(Rule::any_rule) => "a mark holds its rules, and a `draw`",
         Rule::rule_alone if has(Rule::expression) => "a rule's conditions are indented under it",
         _ if has(Rule::sentence) => "write `rule \"What it says in words\"`, then its conditions",
         _ if has(Rule::colon) && has(Rule::comparison) => {

@@ -79,7 +79,7 @@ pub fn layout(tokens: &[Token]) -> Result<Layout, Diagnostic> {
 }
 
 fn is_sentence_word(word: &str) -> bool {
-    matches!(word, "rule" | "lemma" | "require" | "win" | "lose" | "tie")
+    matches!(word, "rule" | "lemma" | "require" | "convention" | "win" | "lose" | "tie")
 }
 
 /// Whether it needs something on both sides, so that a line break beside it ends nothing.

@@ -72,7 +72,10 @@ impl<'a> Reader<'a> {
                 let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
                 let expected = match error.variant {
                     ErrorVariant::ParsingError { positives, .. } => positives,
-                    ErrorVariant::CustomError { .. } => Vec::new(),
+                    ErrorVariant::CustomError { .. } => {
+                        let message = "this is nested too deeply for this thread's stack";
+                        return Err(Diagnostic::at(self.tokens[self.token_at(at)].span, message));
+                    }
                 };
                 let line_ended = self.layout.text[at..].starts_with(['\n', '\u{2}', '\u{3}'])
                     || at == self.layout.text.len();

@@ -7,10 +7,11 @@ use crate::program::{ClueSite, Copies, GridSetting, MarkArgument, Picture, Role,
 use crate::source::{Diagnostic, Span};
 
 /// The words that start a statement. Any other starts a setting or a mark.
-pub const STATEMENT_WORDS: [&str; 29] = [
+#[rustfmt::skip]
+pub const STATEMENT_WORDS: [&str; 30] = [
     "use", "title", "author", "source", "grid", "regions", "clues", "piece", "solution", "moves",
     "param", "let", "symbols", "players", "clue", "find", "helper", "report", "rule", "lemma",
-    "require", "drop", "mark", "move", "win", "lose", "tie", "show", "draw",
+    "require", "convention", "drop", "mark", "move", "win", "lose", "tie", "show", "draw",
 ];
 
 /// Parses one of the statements that `outline` found in `source`.
@@ -38,7 +39,7 @@ pub fn parse(source: &str, statement: Span) -> Parsed<Statement> {
         "clue" => Rule::clue_kinds,
         "find" | "helper" => Rule::layer,
         "report" => Rule::report,
-        "rule" | "lemma" | "require" => Rule::rule_alone,
+        "rule" | "lemma" | "require" | "convention" => Rule::rule_alone,
         "drop" => Rule::drop_rule,
         "mark" => Rule::mark,
         "move" => Rule::move_rule,
@@ -213,6 +214,7 @@ impl Reader<'_> {
         let role = match children.required(Rule::role).as_str() {
             "rule" => Role::Rule,
             "lemma" => Role::Lemma,
+            "convention" => Role::Convention,
             _ => Role::Requirement,
         };
         let sentence = self.text(children.required(Rule::sentence));

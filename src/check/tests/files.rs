@@ -1,6 +1,6 @@
 use super::{conditions, load, load_with};
 use crate::check::library;
-use crate::program::{Copies, GridSetting, MarkValue, RegionSetting};
+use crate::program::{Copies, GridSetting, MarkValue, RegionSetting, Role};
 
 const BASE: (&str, &str) = (
     "base",
@@ -74,6 +74,13 @@ fn a_dropped_rule_takes_the_lemmas_with_it() {
     assert_eq!(sentences(""), ["First", "Follows", "Inside"]);
     assert_eq!(sentences("drop rule \"Inside\""), ["First"]);
     assert_eq!(sentences("drop rule \"First\"\nrule \"First\" n == 2"), ["Inside", "First"]);
+}
+
+#[test]
+fn a_dropped_convention_leaves_the_lemmas() {
+    let text = "find p\nconvention \"A\" p\nconvention \"B\" p\nlemma \"C\" true\ndrop rule \"A\"";
+    let roles: Vec<_> = load(text).unwrap().rules.iter().map(|rule| rule.role).collect();
+    assert_eq!(roles, [Role::Convention, Role::Lemma]);
 }
 
 #[test]

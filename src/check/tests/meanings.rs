@@ -40,6 +40,8 @@ fn sugar_is_gone() {
         ("distinct(room.height)", "(Distinct (Map room (HeightOf $0)))"),
         ("distinct(cells without clue)", "(Distinct (Where Cells (Not (has.clue $0))))"),
         ("distinct(group(r1c2, cells))", "(Distinct (Group (List (Cell 1 2)) Cells))"),
+        ("flatten([]) + [1] == [1]", "(Equal (Join (Flatten List) (List 1)) (List 1))"),
+        ("[].height + 1 == 1", "(Equal (Add (HeightOf List) 1) 1)"),
         ("let k = n: k == 1", "(Let n (Equal $0 1))"),
         (
             "every a, b in steps(1..n): a < b",
@@ -133,8 +135,15 @@ fn a_files_own_names_hide_the_built_in_ones() {
 
 #[test]
 fn a_function_is_checked_once_for_each_list_of_types() {
-    let text = "let twice(x) = x + x\nlet unused(x) = x\nrule \"A\" twice(1) == twice(2) and twice(up) == up";
+    let text = "find p\nlet twice(x) = x + x\nlet unused(x) = x\nrule \"A\" twice(1) == twice(2) and twice(up) == up";
     assert_eq!(load(text).unwrap().definitions.len(), 2);
+}
+
+#[test]
+fn a_function_that_nothing_calls_may_take_anything() {
+    let text = "let f(a) = ray(a, down).height + 1\nlet g(a) = sum([a].width)\n\
+                let a.alike = cells.shape == ray(a, right).shape";
+    assert!(!load(text).unwrap().definitions.is_empty());
 }
 
 #[test]
