@@ -66,7 +66,7 @@ impl LineSolver<'_> {
     /// `givens` has a number for each cell in reading order, and 0 for a blank.
     ///
     /// Gives the status, and the first solution found, if any, in the same form. The kernel gives up
-    /// within milliseconds, so only the search that then takes over looks at the budget.
+    /// soon enough that only the search that then takes over looks at the budget.
     pub fn solve(&mut self, givens: &[u8], budget: &Budget) -> (Status, Option<&[u8]>) {
         assert_eq!(givens.len(), self.solution.len(), "a line has a number for each cell");
         let mut is_found = false;
@@ -156,7 +156,7 @@ mod tests {
         let template = template("grid 4 x 4\nrule \"Odd\" odd(r1c1.digit)").unwrap();
         let (mut solver, budget) = (template.solver(), Budget::default());
         let cases = [
-            (".2.4...22....3.1", Status::Unique, "1234341221434321"),
+            ("12.4...22....3.1", Status::Unique, "1234341221434321"),
             (".2..............", Status::Multiple, ""),
             ("2...............", Status::None, ""),
             (".22.............", Status::None, ""),

@@ -124,6 +124,12 @@ impl Dense {
         dense
     }
 
+    /// Compacts as a processor without `pext` would.
+    #[cfg(all(test, target_arch = "x86_64"))]
+    pub fn forgo_extraction(&mut self) {
+        Arc::get_mut(&mut self.table).unwrap().can_extract = false;
+    }
+
     /// Writes the columns of the current numbering, which has `count` options.
     fn fill_columns(&mut self, count: usize) {
         let Frame { columns, names, words, .. } = self.current;

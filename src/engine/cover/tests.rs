@@ -51,7 +51,10 @@ fn chosen(options: &[u32]) -> Chosen {
 }
 
 fn walked(problem: &Problem, is_dense: bool) -> Vec<Vec<u32>> {
-    let mut walk = Walk::with_layout(problem, &problem.usable(), 4, is_dense);
+    solutions_of(Walk::with_layout(problem, &problem.usable(), 4, is_dense))
+}
+
+fn solutions_of(mut walk: Walk) -> Vec<Vec<u32>> {
     let mut solutions = Vec::new();
     loop {
         match walk.advance(walk.work() + 50) {
@@ -174,6 +177,11 @@ fn long_bitsets_are_compacted_without_loss() {
     assert!(counted.options().len() > 4 * 64);
     let solutions = walked(&counted, true);
     assert!(!solutions.is_empty() && solutions == walked(&counted, false));
+    #[cfg(target_arch = "x86_64")]
+    assert!(
+        solutions
+            == solutions_of(Walk::with_layout(&counted, &counted.usable(), 4, true).portable())
+    );
     let swept = Sweep::new(&counted).turn(u64::MAX, &Budget::default());
     assert_eq!(swept, Ok(Some(solutions.len().into())));
 }

@@ -90,6 +90,14 @@ impl<'a> Walk<'a> {
         Walk { matrix, trail }
     }
 
+    #[cfg(all(test, target_arch = "x86_64"))]
+    pub fn portable(mut self) -> Self {
+        if let Layout::Dense(matrix) = &mut self.matrix {
+            matrix.forgo_extraction();
+        }
+        self
+    }
+
     /// The options chosen.
     pub fn path(&self) -> &[u32] {
         &self.trail.path

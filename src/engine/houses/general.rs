@@ -3,8 +3,8 @@
 use super::{Houses, Values, Verdict};
 use crate::engine::cover::Rows;
 
-/// After this many dead ends a line is left to the search, which learns from them.
-const MOST_CONFLICTS: u32 = 3_000;
+/// When the dead ends times the cells come to this, a line is left to the search, which learns.
+const MOST_WORK: usize = 1 << 18;
 
 pub struct Tables {
     /// For each cell, the others that share a house with it.
@@ -126,7 +126,7 @@ impl<'a> General<'a> {
             }
         }
         let mut found = 0;
-        for _ in 0..MOST_CONFLICTS {
+        for _ in 0..MOST_WORK.div_ceil(self.cells.len() + 1) {
             self.sizes_locked.fill(0);
             while self.settle().is_ok() {
                 if self.guess() {

@@ -46,6 +46,9 @@ pub type Listener<'a> = &'a mut dyn FnMut(&Solution) -> ControlFlow<()>;
 /// On a matrix with no more items than this, the search has no chance against exact cover.
 const SMALL_COVER: usize = 128;
 
+/// With more options than this, finding their images costs more than a count is likely to save.
+const WORTH_SYMMETRY: usize = 50_000;
+
 /// A search that has counted this many alone starts again on all the threads.
 const WORTH_THREADS: u64 = 2_000;
 
@@ -143,8 +146,11 @@ impl Job<'_> {
     ) -> Result<(), Failure> {
         let Options { shard, limit, .. } = *self.options;
         let on_options = |symmetry: &Symmetry| cover.permutation(|bit| symmetry.image(bit));
-        let shortcuts: Vec<Permutation> =
-            symmetry::candidates(self.puzzle, self.model).iter().filter_map(on_options).collect();
+        let mut shortcuts = Vec::new();
+        if cover.problem.options().len() <= WORTH_SYMMETRY {
+            let candidates = symmetry::candidates(self.puzzle, self.model);
+            shortcuts.extend(candidates.iter().filter_map(on_options));
+        }
         let census = Census { shard, limit, symmetries: &shortcuts };
         let group: Option<Vec<Permutation>> = self.group.iter().map(on_options).collect();
         let is_whole = shard == Shard::WHOLE;

@@ -65,7 +65,8 @@ fn clues_and_regions_break_symmetries() {
     check(&format!("{crosses}grid 3 x 3"), ALL, 9, 3);
     check(&format!("{crosses}{unused}clues {{\n  1 . .\n  . . .\n  . . .\n}}"), ALL, 9, 6);
     check(&format!("{crosses}{unused}clues {{\n  1 2 .\n  . . .\n  . . .\n}}"), ALL, 9, 9);
-    check(&format!("{crosses}regions {{\n  a a a\n  b b b\n  c c c\n}}"), ALL, 9, 4);
+    let unused = "rule \"Read\" count(regions) > 0\n";
+    check(&format!("{crosses}{unused}regions {{\n  a a a\n  b b b\n  c c c\n}}"), ALL, 9, 4);
 }
 
 #[test]

@@ -91,5 +91,20 @@ fn a_wrong_solution_is_an_internal_error() {
 fn the_matrix_is_written_with_the_names_of_cells() {
     let puzzle = load(&format!("{}grid 2 x 2", DOMINOES.replace("any", "2")));
     let (model, _) = prepare(&puzzle, &Options::default(), &Budget::default()).unwrap();
-    insta::assert_snapshot!(dlx_text(&puzzle, &model, &Budget::default()).unwrap(), @"");
+    insta::assert_snapshot!(dlx_text(&puzzle, &model, &Budget::default()).unwrap(), @r"
+    | r1c1: piece r1c1
+    | r1c2: piece r1c2
+    | r2c1: piece r2c1
+    | r2c2: piece r2c2
+    | i5: piece
+    r1c1 r1c2 r2c1 r2c2 2|i5
+    | piece D r1c1 r1c2
+    r1c1 r1c2 i5
+    | piece D r1c1 r2c1
+    r1c1 r2c1 i5
+    | piece D r1c2 r2c2
+    r1c2 r2c2 i5
+    | piece D r2c1 r2c2
+    r2c1 r2c2 i5
+    ");
 }
