@@ -183,11 +183,12 @@ type Case = (&'static str, fn(&Grid, &[i64]) -> bool);
 
 fn check(board: Board, cases: &[Case]) {
     let grids = board.grids();
-    for (statements, holds) in cases {
+    let faults = cases.iter().filter_map(|(statements, holds)| {
         let expected = grids.iter().filter(|grid| holds(grid, &grid.named(statements))).count();
-        assert!(0 < expected && expected < grids.len(), "{statements} tells nothing: {expected}");
-        assert_eq!(board.count(statements), expected, "{statements}");
-    }
+        let (counted, is_telling) = (board.count(statements), 0 < expected && expected < grids.len());
+        (counted != expected || !is_telling).then(|| format!("{statements}: {counted}, not {expected}"))
+    });
+    assert_eq!(faults.collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
@@ -201,9 +202,9 @@ fn cages() {
         ("sum_cage 4: r1c2 r1c3 r2c3", |_, d| sum(d) == 4),
         ("weighted_sum 7 3 1: r1c1 r2c3", |_, d| 3 * d[0] + d[1] == 7),
         ("extra_region: r2c2 r2c3 r3c2 r3c3", |_, d| distinct(d)),
-        ("equal_sums: r1c1 r1c2; r2c3; r3c1 r4c3", |_, d| d[0] + d[1] == d[2] && d[2] == d[3] + d[4]),
+        ("equal_sums: r1c1 r1c2; r2c3; r3c1 r4c1", |_, d| d[0] + d[1] == d[2] && d[2] == d[3] + d[4]),
         ("clone: r1c1 r2c1; r2c3 r3c3", |_, d| d[..2] == d[2..]),
-        ("same_digits: r1c1 r2c3 r3c2; r4c4 r1c2 r3c1", |_, d| sorted(&d[..3]) == sorted(&d[3..])),
+        ("same_digits: r1c1 r1c2 r2c3; r3c3 r4c1 r4c2", |_, d| sorted(&d[..3]) == sorted(&d[3..])),
         ("counting_circles: r1c1 r2c3 r3c2 r4c1", |_, d| d.iter().all(|&n| times(d, n) == n)),
         ("count_distinct: r1c1 r1c2 r2c3 r3c4", |_, d| d[0] as usize == kinds(&d[1..], |n| n)),
         ("contains 2 2: r1c1 r2c3 r3c2", |_, d| times(d, 2) >= 2),
@@ -243,21 +244,21 @@ fn lines() {
         ("thermo: r1c2 r2c3 r3c2", |_, d| steps(d, |a, b| a < b)),
         ("slow_thermo: r1c2 r2c3 r3c2", |_, d| steps(d, |a, b| a <= b)),
         ("arrow: r1c1 r1c2 r2c3", |_, d| d[0] == d[1] + d[2]),
-        ("arrow: r2c2; r1c3 r1c4; r3c3", |_, d| d[0] == d[1] + d[2] && d[0] == d[3]),
+        ("arrow: r2c2; r1c3 r2c4; r3c3", |_, d| d[0] == d[1] + d[2] && d[0] == d[3]),
         ("arrow: r1c1 r1c2; r2c3 r3c4 r4c3 r3c2", |_, d| 10 * d[0] + d[1] == sum(&d[2..])),
         ("double_arrow: r1c1 r1c2 r2c3 r3c4", |_, d| d[0] + d[3] == d[1] + d[2]),
         ("whisper: r1c2 r2c3 r3c4", |_, d| steps(d, |a, b| (a - b).abs() >= 2)),
         ("whisper 3: r1c2 r2c3", |_, d| (d[0] - d[1]).abs() == 3),
         ("renban: r1c2 r2c3 r3c2 r1c2", |_, d| steps(&sorted(&d[..3]), |a, b| b == a + 1)),
         ("nabner: r1c2 r2c3", |_, d| (d[0] - d[1]).abs() >= 2),
-        ("region_sum: r1c1 r1c2 r2c3 r3c2", |_, d| d[0] + d[1] == d[2] && d[2] == d[3]),
+        ("region_sum: r1c1 r1c2 r2c3 r3c3 r3c4", |_, d| d[0] + d[1] == d[2] && d[2] == d[3] + d[4]),
         ("region_sum: r1c2 r2c3 r2c2 r2c1", |_, d| d[0] == d[1] && d[1] == d[2] + d[3]),
         ("palindrome: r2c1 r1c2 r1c3 r2c4 r3c3", |_, d| d == reversed(d)),
         ("between_line: r1c1 r1c2 r2c3 r3c4", |_, d| d[1..3].iter().all(|n| (d[0] - n) * (d[3] - n) < 0)),
-        ("lockout: r1c1 r1c2 r2c3", |_, d| (d[0] - d[2]).abs() >= 2 && (d[0] - d[1]) * (d[2] - d[1]) > 0),
-        ("entropic: r1c1 r1c2 r2c3 r3c4", |_, d| d.windows(3).all(|three| kinds(three, tier) == 3)),
+        ("lockout: r1c1 r2c2 r3c3", |_, d| (d[0] - d[2]).abs() >= 2 && (d[0] - d[1]) * (d[2] - d[1]) > 0),
+        ("entropic: r1c1 r1c2 r2c3 r3c3", |_, d| d.windows(3).all(|three| kinds(three, tier) == 3)),
         ("entropic: r1c2 r2c3", |_, d| kinds(d, tier) == 2),
-        ("modular: r1c1 r1c2 r2c3 r3c4", |_, d| d.windows(3).all(|three| kinds(three, |n| n % 3) == 3)),
+        ("modular: r1c1 r1c2 r2c3 r3c3", |_, d| d.windows(3).all(|three| kinds(three, |n| n % 3) == 3)),
         ("modular 2: r1c1 r1c2 r2c3", |_, d| steps(d, |a, b| (a + b) % 2 == 1)),
         ("zipper: r1c1 r1c2 r2c3 r3c4", |_, d| d[0] + d[3] == d[1] + d[2]),
         ("zipper: r1c2 r2c3 r3c2", |_, d| d[0] + d[2] == d[1]),
@@ -289,7 +290,7 @@ fn whole_boards() {
     check(FOUR, &[
         ("use sudoku/antiknight", |g, _| g.all_apart(1, 2, |a, b| a != b)),
         ("use sudoku/chess\nleap = [2, 2]\nleaping_digits = [1]", |g, _| g.all_apart(2, 2, |a, b| (a, b) != (1, 1))),
-        ("use sudoku/taxicab", |g, _| g.all_apart(2, 2, |a, b| a != b) && g.all_apart(1, 3, |a, b| a != b)),
+        ("use sudoku/taxicab\ntaxicab_distance = 5", |g, _| g.all_apart(2, 3, |a, b| a != b)),
         ("use sudoku/knightmare\nforbidden_sums = [2, 15]", |g, _| g.all_apart(1, 2, |a, b| a + b != 2)),
         ("use sudoku/negative-diagonal\ncage 1: r1c1\ncage 2: r4c4", |g, d| d == [1, 2] && distinct(&g.named("r1c1 r2c2 r3c3 r4c4"))),
         ("use sudoku/positive-diagonal\ncage 1: r1c4\ncage 2: r4c1", |g, d| d == [1, 2] && distinct(&g.named("r4c1 r3c2 r2c3 r1c4"))),
@@ -297,8 +298,6 @@ fn whole_boards() {
         ("use sudoku/windoku", |g, _| distinct(&g.named("r2c2 r2c3 r3c2 r3c3"))),
         ("use sudoku/disjoint-groups", |g, _| g.all_apart(2, 2, |a, b| a != b)),
         ("use sudoku/disjoint-groups\ndisjoint_positions = [2]", |g, _| distinct(&g.named("r1c2 r1c4 r3c2 r3c4"))),
-        ("use sudoku/global-entropy", |g, _| g.all_blocks(|block| kinds(block, tier) == 3)),
-        ("use sudoku/global-mod", |g, _| g.all_blocks(|block| kinds(block, |n| n % 3) == 3)),
         ("use sudoku/no-rank-ties", |g, _| g.readings().into_iter().collect::<BTreeSet<_>>().len() == 16),
         ("use sudoku/connected-digits\nconnected_digits = [1, 2, 4]\nconnected_size = 12", |g, _| {
             is_one_piece(&g.places().filter(|&(row, column)| g.at(row, column) != Some(3)).collect::<Vec<_>>())
@@ -322,6 +321,8 @@ fn whole_boards() {
         ("use sudoku/all-differences\nwhite_dot 3: r1c1 r1c2", |g, d| sorted(d) == [1, 4] && g.all_unmarked(|a, b| (a - b).abs() != 3)),
         ("use sudoku/all-xv\nv: r1c1 r1c2", |g, d| sum(d) == 5 && g.all_unmarked(|a, b| a + b != 5)),
         ("use sudoku/all-sums\npair_sum 3: r1c1 r1c2", |g, d| sum(d) == 3 && g.all_unmarked(|a, b| a + b != 3)),
+        ("use sudoku/global-entropy", |g, _| g.all_blocks(|block| kinds(block, tier) == 3)),
+        ("use sudoku/global-mod", |g, _| g.all_blocks(|block| kinds(block, |n| n % 3) == 3)),
         ("use sudoku/same-digits", |g, _| kinds(&g.digits, |n| n) == 3),
     ]);
 }
@@ -368,12 +369,12 @@ fn doublers_count_double_in_every_sum() {
     let expected = count_with_transversal(|digits, doublers| {
         let value = |at: usize| digits[at] * if doublers.contains(&at) { 2 } else { 1 };
         distinct(&doublers.iter().map(|&at| digits[at]).collect::<Vec<_>>())
-            && value(0) + value(1) == 8
+            && value(0) + value(1) == 7
             && value(15) == value(10) + value(6)
     });
     assert!(expected > 0);
     assert_eq!(
-        FOUR.count("use sudoku/doublers\ncage 8: r1c1 r1c2\narrow: r4c4 r3c3 r2c3"),
+        FOUR.count("use sudoku/doublers\ncage 7: r1c1 r1c2\narrow: r4c4 r3c3 r2c3"),
         expected
     );
 }
