@@ -115,7 +115,7 @@ fn puzzlink_links_read_and_come_back() {
         ),
         ("magnets/2/1/10g1h0", "use magnets grid 1 x 2 regions { A A } clues top { 0,1 1,? }"),
         ("box/2/2/1021", "use kakurasu grid 2 x 2 clues top { 1 0 } clues left { 2 1 }"),
-        ("tentaisho/3/2/j8hc", "use galaxies grid 2 x 3 center: r1c3 center: r1c3 r2c3"),
+        ("tentaisho/3/2/jc6", "use galaxies grid 2 x 3 center: r1c3 center: r2c1 r2c2"),
         ("fourcells/3/2/72b7a", "use fourcells grid { . # # # . # } clues { . 2 . . . . }"),
         (
             "battleship/3/2/k3k/2/11g/21o",

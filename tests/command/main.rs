@@ -5,3 +5,4 @@ mod harness;
 mod lsp;
 mod manual;
 mod play;
+mod variants;

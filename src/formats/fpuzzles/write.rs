@@ -78,9 +78,9 @@ fn grid(draft: &mut Draft) -> Json {
         let fits = mark.name == "candidates"
             && has_digits
             && indices().all(|at| cells[at]["givenPencilMarks"].is_null());
-        indices()
-            .filter(|_| fits)
-            .for_each(|at| cells[at]["givenPencilMarks"] = json!(mark.values));
+        if fits {
+            indices().for_each(|at| cells[at]["givenPencilMarks"] = json!(mark.values));
+        }
         !fits
     });
     cells.chunks(size).collect()

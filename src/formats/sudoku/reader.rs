@@ -246,6 +246,7 @@ impl<R: BufRead> Reader<R> {
         let line = &self.ahead[at];
         let uses_it = |other: &Line| {
             other.ruling_character().is_none()
+                && other.cells.len() == size
                 && other.tokens().any(|token| Some(token) == line.ruling_character())
         };
         Ok(line.cells.len() == size && self.ahead.range(..rows).any(uses_it))
