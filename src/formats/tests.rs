@@ -140,7 +140,10 @@ fn puzzlink_hosts_aliases_and_flags_are_understood() {
     ] {
         assert_eq!(read(link).unwrap().text, plain);
     }
-    assert_eq!(read("https://puzz.link/p?masyu/v:/3/2/b3").unwrap().warnings.len(), 1);
+    for link in ["https://puzz.link/p?masyu/v:/3/2/b3", "https://puzz.link/p?masyu/3/2/b3%22"] {
+        let Imported { text, warnings } = read(link).unwrap();
+        assert_eq!((&text, warnings.len()), (&plain, 1));
+    }
     let full = read("https://puzz.link/p?masyu/f/3/2/b3").unwrap().text;
     assert!(
         first_error(write(Target::Puzzlink, &full)).message.contains("The loop visits every cell")
@@ -317,7 +320,6 @@ fn an_error_points_into_the_users_own_text() {
     let cases = [
         ("https://puzz.link/p?nurikabe/3/2/1h".into(), "h", "cut short"),
         ("https://puzz.link/p?nurikabe/3/2/1!j".into(), "!", "can't stand here"),
-        ("https://puzz.link/p?nurikabe/3/2/1k22".into(), "22", "follows the end"),
         ("https://puzz.link/p?nurikobe/3/2/l".into(), "nurikobe", "no genre"),
         ("https://puzz.link/p?nurikabe/9999/9999/l".into(), "9999", "past the limit"),
         ("https://puzz.link/p?yajilin/o/3/2/f".into(), "o", "the flag"),

@@ -185,8 +185,10 @@ fn check(board: Board, cases: &[Case]) {
     let grids = board.grids();
     let faults = cases.iter().filter_map(|(statements, holds)| {
         let expected = grids.iter().filter(|grid| holds(grid, &grid.named(statements))).count();
-        let (counted, is_telling) = (board.count(statements), 0 < expected && expected < grids.len());
-        (counted != expected || !is_telling).then(|| format!("{statements}: {counted}, not {expected}"))
+        let (counted, is_telling) =
+            (board.count(statements), 0 < expected && expected < grids.len());
+        (counted != expected || !is_telling)
+            .then(|| format!("{statements}: {counted}, not {expected}"))
     });
     assert_eq!(faults.collect::<Vec<_>>(), [""; 0]);
 }
@@ -202,7 +204,7 @@ fn cages() {
         ("sum_cage 4: r1c2 r1c3 r2c3", |_, d| sum(d) == 4),
         ("weighted_sum 7 3 1: r1c1 r2c3", |_, d| 3 * d[0] + d[1] == 7),
         ("extra_region: r2c2 r2c3 r3c2 r3c3", |_, d| distinct(d)),
-        ("equal_sums: r1c1 r2c2; r3c3; r1c4 r2c4", |_, d| d[0] + d[1] == d[2] && d[2] == d[3] + d[4]),
+        ("equal_sums: r1c1 r1c2; r3c1; r3c3 r3c4", |_, d| d[0] + d[1] == d[2] && d[2] == d[3] + d[4]),
         ("clone: r1c1 r2c1; r2c3 r3c3", |_, d| d[..2] == d[2..]),
         ("same_digits: r1c1 r1c2 r2c3; r3c4 r4c1 r4c2", |_, d| sorted(&d[..3]) == sorted(&d[3..])),
         ("counting_circles: r1c1 r2c3 r3c2 r4c1", |_, d| d.iter().all(|&n| times(d, n) == n)),
@@ -251,7 +253,7 @@ fn lines() {
         ("whisper 3: r1c2 r2c3", |_, d| (d[0] - d[1]).abs() == 3),
         ("renban: r1c2 r2c3 r3c2 r1c2", |_, d| steps(&sorted(&d[..3]), |a, b| b == a + 1)),
         ("nabner: r1c2 r2c3", |_, d| (d[0] - d[1]).abs() >= 2),
-        ("region_sum: r1c1 r2c2 r3c3 r2c4 r1c4", |_, d| d[0] + d[1] == d[2] && d[2] == d[3] + d[4]),
+        ("region_sum: r1c1 r2c2 r3c2 r3c3 r3c4", |_, d| d[0] + d[1] == d[2] && d[2] == d[3] + d[4]),
         ("region_sum: r1c2 r2c3 r2c2 r2c1", |_, d| d[0] == d[1] && d[1] == d[2] + d[3]),
         ("palindrome: r2c1 r1c2 r1c3 r2c4 r3c3", |_, d| d == reversed(d)),
         ("between_line: r1c1 r1c2 r2c3 r3c4", |_, d| d[1..3].iter().all(|n| (d[0] - n) * (d[3] - n) < 0)),

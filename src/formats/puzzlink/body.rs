@@ -53,14 +53,15 @@ impl<'a> Body<'a> {
         Ok(number)
     }
 
-    pub fn finish(&mut self) -> Result<(), Diagnostic> {
-        self.last = self.rest;
-        match self.rest {
-            "" => Ok(()),
-            rest => Err(self
-                .fault(&format!("{} follows the end of the puzzle", quoted(rest)))
-                .hint(COPY_AGAIN)),
-        }
+    /// A warning about what is left. The setter never saw it, since puzz.link passes over it.
+    pub fn finish(&mut self) -> Option<Diagnostic> {
+        self.last = Some(self.rest).filter(|rest| !rest.is_empty())?;
+        Some(
+            self.fault(&format!(
+                "{} follows the end of the puzzle, and is ignored",
+                quoted(self.rest)
+            )),
+        )
     }
 
     pub fn unexpected(&self) -> Diagnostic {

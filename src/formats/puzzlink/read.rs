@@ -51,7 +51,8 @@ pub fn read(
         let is_open = |a: usize, b: usize| regions[a] == regions[b];
         draft.regions = Some(flood(draft, is_open));
     }
-    body.finish()
+    warnings.extend(body.finish());
+    Ok(())
 }
 
 fn bits(body: &mut Body, count: usize) -> Result<Vec<bool>, Diagnostic> {
