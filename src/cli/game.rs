@@ -31,7 +31,9 @@ pub fn solve(
     match (session.format, &analysis, stop) {
         (Format::Json, ..) => session.json(&game.solved_json(analysis.as_ref(), stop)),
         (Format::Line | Format::Rows, _, Some(stop)) => return Err(stop.into()),
-        (Format::Line | Format::Rows, ..) => print_bare(session, game.solved_line(analysis.as_ref())),
+        (Format::Line | Format::Rows, ..) => {
+            print_bare(session, game.solved_line(analysis.as_ref()))
+        }
         (_, Some(analysis), _) => session.draw(&game.solved_sheet(analysis, budget)?)?,
         (_, None, _) => {
             let mut sheet = game.sheet(budget)?;

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::input::{lone_source, unreadable};
-use super::{Format, Session, Status, files, flags, game};
+use super::{Format, Session, Status, files, flags, game, rules};
 use crate::budget::Budget;
-use crate::check::library;
 use crate::formats::Decoder;
 use crate::limits::LIST_LINE_BYTES;
 use crate::play::{self, Match};
 use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, FileId, Span, closest};
+use crate::source::{Diagnostic, Failure, FileId, Span};
 
 const COMMANDS: &str = "`undo`, `hint`, `save FILE`, `help` or `quit`";
 const INPUT: &str = "<stdin>";
@@ -23,7 +22,7 @@ pub struct Arguments {
     #[arg(value_name = "GENRE|INPUT")]
     game: PathBuf,
     /// The size of the board, as 6x7: rows, then columns
-    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = size)]
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = rules::size)]
     size: Option<(u64, u64)>,
     /// Let the engine move for this player; name both to watch it play itself
     #[arg(long, value_name = "PLAYER")]
@@ -34,12 +33,6 @@ pub struct Arguments {
     /// Draw each position and ask for each move, even if the moves come from a pipe
     #[arg(long)]
     interactive: bool,
-}
-
-fn size(text: &str) -> Result<(u64, u64), &'static str> {
-    let (rows, columns) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    let size = rows.trim().parse().ok().zip(columns.trim().parse().ok());
-    size.ok_or("write rows and columns, such as 6x7")
 }
 
 pub fn run(arguments: &Arguments, session: &mut Session) {
@@ -63,20 +56,7 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
 
 /// The name and the text of the file to start from.
 fn read_game(arguments: &Arguments, session: &Session) -> Result<(String, String), Diagnostic> {
-    let typed = arguments.game.to_string_lossy();
-    let (name, text) = if !arguments.game.is_file() && library::source(&typed).is_some() {
-        (format!("<{typed}>"), format!("use {typed}\n"))
-    } else {
-        let mut opened = session.open(&arguments.game).map_err(|diagnostic| {
-            let names = library::names();
-            match closest(&typed, names.iter().map(|name| &**name)) {
-                Some(near) => diagnostic.hint(format!("did you mean `{near}`?")),
-                None => diagnostic,
-            }
-        })?;
-        let text = opened.read_all()?;
-        (opened.name, text)
-    };
+    let (name, text) = session.genre_or_file(&arguments.game)?;
     Ok(match arguments.size {
         Some((rows, columns)) => (name, play::with_size(&text, rows, columns)),
         None => (name, text),
@@ -211,7 +191,9 @@ impl<'a> Table<'a> {
                 Some(play) => self.say(format!("Try {}.", self.game.move_name(play))),
                 None => self.say(self.game.state()),
             },
-            ("save", path) => return Ok(self.save(path).map_or_else(Step::Refused, |()| Step::Stayed)),
+            ("save", path) => {
+                return Ok(self.save(path).map_or_else(Step::Refused, |()| Step::Stayed));
+            }
             _ => {
                 return Ok(match self.game.read(line)? {
                     Ok(play) => self.game.play(play).map(|()| Step::Moved)?,
@@ -244,7 +226,9 @@ impl<'a> Table<'a> {
         let budget = self.session.untimed_budget();
         if Puzzle::load(path, text.clone(), &*self.session.disk, &[], &budget).is_err() {
             let hint = format!("save it beside {}", self.puzzle.sources.files[0].name);
-            return Err(Diagnostic::new(format!("{path} wouldn't find the game's rules")).hint(hint));
+            return Err(
+                Diagnostic::new(format!("{path} wouldn't find the game's rules")).hint(hint)
+            );
         }
         let written = match self.own_files.contains(&files::own_name(file)) {
             true => files::replace(file, text.as_bytes()),
@@ -274,8 +258,8 @@ impl<'a> Table<'a> {
     }
 
     fn explain(&mut self, why: Diagnostic) {
-        let hint = why.hint.map_or(String::new(), |hint| format!(": {}", hint.trim_end_matches('.')));
-        self.say(format!("Sorry, {}{hint}.", why.message));
+        self.say(format!("Sorry, {}.", why.message));
+        why.hint.into_iter().for_each(|hint| self.say(format!("  help: {hint}")));
     }
 
     fn stop_at(&mut self, line: &str, lines_before: usize, why: Diagnostic) -> Status {

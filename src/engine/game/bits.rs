@@ -112,6 +112,7 @@ fn without(kept: u64, dropped: u64) -> u64 {
 }
 
 /// Moves each cell up by a distance, which is less than the number of cells.
+#[expect(clippy::suspicious_arithmetic_impl, reason = "a shift is split among words")]
 impl<const N: usize> Shl<u32> for Bits<N> {
     type Output = Self;
 
@@ -128,6 +129,7 @@ impl<const N: usize> Shl<u32> for Bits<N> {
     }
 }
 
+#[expect(clippy::suspicious_arithmetic_impl, reason = "a shift is split among words")]
 impl<const N: usize> Shr<u32> for Bits<N> {
     type Output = Self;
 

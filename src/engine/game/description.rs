@@ -1,6 +1,6 @@
 //! A position and its rules, in the terms that bitboards can hold.
 
-use super::Fate;
+use super::{Fate, Move};
 
 /// Cells are numbers below `size`. Whatever comes in twos by player starts with the one to move.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ pub struct Crossing {
 #[derive(Clone, Debug)]
 pub struct PatternRules {
     /// A cell and a kind of stone, which may be played if the cell is empty and a term holds.
-    pub moves: Vec<(super::Move, Vec<Term>)>,
+    pub moves: Vec<(Move, Vec<Term>)>,
     /// The first that holds after this player's move is their fate.
     pub endings: Vec<(Term, Fate)>,
 }

@@ -9,7 +9,7 @@ use super::structure::reads_local;
 use super::term::{EMPTY, States, admits};
 use crate::board::{Direction, List, Place, Value};
 use crate::engine::game::Crossing;
-use crate::program::{Builtin, Expression, ExpressionKind as Kind, Iteration};
+use crate::program::{Builtin, Expression, ExpressionKind as Kind, Iteration, PlaceKind};
 
 const STRAIGHT: [Direction; 2] = [Direction::RIGHT, Direction::DOWN];
 
@@ -167,7 +167,7 @@ impl<'a> Compiler<'a, '_> {
                 .cloned();
         }
         let mut passing = Vec::new();
-        for cell in self.board.places(crate::program::PlaceKind::Cell).iter() {
+        for cell in self.board.places(PlaceKind::Cell).iter() {
             if self.known(test.expression, &with(&test.locals, cell.clone()))? == Value::Truth(true)
             {
                 passing.push(cell.clone());

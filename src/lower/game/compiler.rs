@@ -22,7 +22,7 @@ pub struct Compiler<'a, 'e> {
     pub owners: &'e [SymbolId],
     /// For each definition, once it is known, whether it reads an owner.
     pub(super) reading: Vec<std::cell::OnceCell<bool>>,
-    work: usize,
+    pub(super) work: usize,
 }
 
 /// An expression with the values of its locals.
@@ -34,6 +34,8 @@ pub struct Scoped<'a> {
 
 /// An undefined value is `None`.
 type Cases<T = Value> = Vec<(Term, Option<T>)>;
+
+type Terms = Option<Vec<Term>>;
 
 pub fn with(locals: &[Value], local: Value) -> Vec<Value> {
     locals.iter().cloned().chain([local]).collect()
@@ -54,7 +56,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         States::MAX >> (States::BITS as usize - self.owners.len())
     }
 
-    fn spend(&mut self, work: usize) -> Option<()> {
+    pub fn spend(&mut self, work: usize) -> Option<()> {
         self.work += work;
         (self.work <= MOST_WORK).then_some(())
     }
@@ -74,7 +76,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         locals: &[Value],
         wanted: bool,
         context: Term,
-    ) -> Option<Vec<Term>> {
+    ) -> Terms {
         self.spend(1 + context.len() / 16)?;
         match &condition.kind {
             _ if !self.reads_owner(condition) => {}
@@ -139,7 +141,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         locals: &[Value],
         wanted: bool,
         context: Term,
-    ) -> Option<Vec<Term>> {
+    ) -> Terms {
         let Kind::Iterate { how, list, body } = &condition.kind else { return None };
         let all = wanted == (*how == Iteration::Every);
         let cases = self.cases(list, locals, context)?;
@@ -156,8 +158,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
         all: bool,
         parts: &'p [T],
         context: Term,
-        holds: &dyn Fn(&mut Self, &'p T, Term) -> Option<Vec<Term>>,
-    ) -> Option<Vec<Term>> {
+        holds: &dyn Fn(&mut Self, &'p T, Term) -> Terms,
+    ) -> Terms {
         let mut terms = if all { vec![context.clone()] } else { Vec::new() };
         for part in parts {
             if all {
@@ -165,6 +167,9 @@ impl<'a, 'e> Compiler<'a, 'e> {
                     terms.extend(holds(self, part, term)?);
                 }
                 self.simplify(&mut terms)?;
+                if terms.is_empty() {
+                    break;
+                }
             } else {
                 terms.extend(holds(self, part, context.clone())?);
             }
@@ -178,8 +183,8 @@ impl<'a, 'e> Compiler<'a, 'e> {
         &mut self,
         cases: Cases<T>,
         wanted: bool,
-        mut next: impl FnMut(&mut Self, T, Term) -> Option<Vec<Term>>,
-    ) -> Option<Vec<Term>> {
+        mut next: impl FnMut(&mut Self, T, Term) -> Terms,
+    ) -> Terms {
         let mut terms = Vec::new();
         for (context, value) in cases {
             match value {

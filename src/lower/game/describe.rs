@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Position;
 use super::placement::Placement;
+use super::symmetry::symmetries;
 use super::term::{self, EMPTY, States, Term, admits};
 use crate::engine::game::{Crossing, Description, Fate, Goal, MOST_CELLS, Move, PatternRules};
 
@@ -64,7 +65,7 @@ impl Position<'_> {
             empty: in_state(0),
             stones: [in_state(1), in_state(2)],
             own_stone: players[0] as u8,
-            symmetries: super::symmetry::symmetries(&self.stones, &goal),
+            symmetries: symmetries(&self.stones, &goal),
             goal,
         })
     }

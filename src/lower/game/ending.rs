@@ -5,7 +5,7 @@ use super::compiler::{Scoped, with};
 use super::term::{EMPTY, Term, admits};
 use crate::board::{Place, Value};
 use crate::engine::game::Fate;
-use crate::program::{ExpressionKind as Kind, Iteration};
+use crate::program::{ExpressionKind as Kind, Iteration, Verdict};
 use crate::source::Failure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,7 +112,7 @@ impl<'a> Position<'a> {
         };
         let reason = rule.sentence.trim_end_matches('.');
         match (ending.winner, rule.verdict) {
-            (Some(winner), crate::program::Verdict::Lose) => {
+            (Some(winner), Verdict::Lose) => {
                 format!("{} wins, as {} loses: {reason}.", name(winner), name(1 - winner))
             }
             (Some(winner), _) => format!("{} wins: {reason}.", name(winner)),

@@ -7,6 +7,9 @@ use crate::board::Value;
 use crate::engine::game::Fate;
 use crate::program::{ExpressionKind as Kind, Iteration, OutcomeRule, SymbolId, Verdict};
 
+/// Every move updates each chain.
+const MOST_CHAINS: usize = 16;
+
 pub struct Outcome {
     /// The mover's.
     pub fate: Fate,
@@ -43,6 +46,7 @@ impl<'a> Compiler<'a, '_> {
 
     /// Adds the ways in which a condition can hold.
     fn add(&mut self, condition: Scoped<'a>, test: &mut Test) -> Option<()> {
+        self.spend(1)?;
         let condition = self.peel(condition);
         match &condition.expression.kind {
             _ if !self.reads_owner(condition.expression) => {}
@@ -56,7 +60,7 @@ impl<'a> Compiler<'a, '_> {
                 }
                 if let Some(chain) = self.chain(condition.inner(list), body) {
                     test.chains.push(chain);
-                    return Some(());
+                    return (test.chains.len() <= MOST_CHAINS).then_some(());
                 }
                 if let Some(Value::List(items)) = self.known(list, &condition.locals) {
                     return items.iter().try_for_each(|item| {

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compiler::{Compiler, Scoped, with};
 use super::stones::Stones;
-use super::term::{EMPTY, States, Term};
+use super::term::{EMPTY, States, Term, allowed};
 use crate::board::{Board, Bounds, Direction, Place, Value};
 use crate::eval::apply;
 use crate::program::{Builtin, Expression, ExpressionKind as Kind};
@@ -110,7 +110,7 @@ fn stamp(
 impl<'a> Compiler<'a, '_> {
     /// `some item in LIST: BODY`, where the list is every copy of a few shapes and the body doesn't
     /// care which copy it has. One copy of each is compiled, on a board just large enough.
-    pub fn stencils(&self, list: Scoped<'a>, body: &'a Expression) -> Option<Vec<Stencil>> {
+    pub fn stencils(&mut self, list: Scoped<'a>, body: &'a Expression) -> Option<Vec<Stencil>> {
         let body = list.inner(body);
         if !self.is_uniform(&body, false) {
             return None;
@@ -118,6 +118,7 @@ impl<'a> Compiler<'a, '_> {
         let mut stencils = Vec::new();
         for (sample, shapes) in self.samples(list)? {
             let mut compiler = Compiler::new(self.program, &sample, self.evaluator, self.owners);
+            compiler.work = self.work + sample.height * sample.width;
             for shape in shapes {
                 let mut cells = shape.flat_places();
                 cells.sort_unstable();
@@ -125,12 +126,13 @@ impl<'a> Compiler<'a, '_> {
                 for term in compiler.terms(body.expression, &locals, true, Vec::new())? {
                     let atom = |cell: &Place| {
                         let index = sample.cell_index(*cell)? as u32;
-                        let states = super::term::allowed(&term, index, self.any_state());
+                        let states = allowed(&term, index, self.any_state());
                         Some((Direction { down: cell.y / 2, right: cell.x / 2 }, states))
                     };
                     stencils.push(cells.iter().map(atom).collect::<Option<_>>()?);
                 }
             }
+            self.work = compiler.work;
         }
         Some(stencils)
     }

@@ -1,6 +1,6 @@
 //! The move rule, compiled for one player.
 
-use super::compiler::{Compiler, Scoped, with};
+use super::compiler::{Compiler, Scoped, branch, with};
 use super::structure::reads_local;
 use super::term::{self, EMPTY, Term};
 use crate::board::{Direction, Place, Value};
@@ -41,7 +41,7 @@ impl<'a> Compiler<'a, '_> {
                     Value::Truth(true) => &parts[0],
                     _ => &parts[1],
                 },
-                Kind::If(parts) => super::compiler::branch(parts, &known(&parts[0])?),
+                Kind::If(parts) => branch(parts, &known(&parts[0])?),
                 Kind::Iterate { how: Iteration::Every, list, body } => {
                     let Kind::Builtin(Builtin::Ray, ray) = &list.kind else { return None };
                     let Value::Direction(way) = known(&ray[1])? else { return None };

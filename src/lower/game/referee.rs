@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Position;
+use super::outcome::Test;
 use super::term::{States, Term, admits};
 use crate::budget::Stop;
 use crate::engine::game::{self, Fate, Goal, Move, Solver};
@@ -73,9 +74,7 @@ impl Position<'_> {
     /// The cells outside of which no move wins at once, if the rules show that there are few.
     fn winning_cells(&self) -> Option<Vec<u32>> {
         let mut wins = self.outcomes[self.mover()].iter().filter(|it| it.fate == Fate::Win);
-        let is_local = |test: &super::outcome::Test| {
-            test.chains.is_empty() && test.patterns.fewest_stones() >= 2
-        };
+        let is_local = |test: &Test| test.chains.is_empty() && test.patterns.fewest_stones() >= 2;
         let mut local = wins.all(|outcome| outcome.test.as_ref().is_some_and(is_local));
         let mut cells = Vec::new();
         self.each_begun(self.mover(), |fate, missing| match (fate, missing) {

@@ -1,6 +1,9 @@
 //! Sets up the position that a file gives, and refuses one that can't arise.
 
+use rustc_hash::FxHashSet;
+
 use super::Position;
+use super::compiler::Compiler;
 use super::placement::Placement;
 use super::stones::Stones;
 use super::term::{self, EMPTY, States, admits};
@@ -99,7 +102,7 @@ impl<'a> Position<'a> {
             let placement = self.placements[player];
             self.evaluator_for(player);
             let Puzzle { program, board, .. } = self.puzzle;
-            let mut compiler = super::Compiler::new(program, board, &self.evaluator, &self.owners);
+            let mut compiler = Compiler::new(program, board, &self.evaluator, &self.owners);
             let earlier = |states: States, state| admits(states, state) || states & EMPTY != 0;
             for ((play, stone), possible) in plays.iter().zip(picture).zip(&mut possible) {
                 if *possible || self.placers(play.stone).all(|placer| placer != player) {
@@ -182,7 +185,7 @@ impl<'a> Position<'a> {
     ) -> Result<Vec<u32>, Failure> {
         if let Some(test) = &self.outcomes[mover][rule].test {
             for chain in test.chains.iter().filter(|chain| chain.is_complete()) {
-                let path: rustc_hash::FxHashSet<u32> = chain.path().collect();
+                let path: FxHashSet<u32> = chain.path().collect();
                 cells.retain(|cell| path.contains(cell));
             }
             return Ok(cells);
