@@ -1,5 +1,6 @@
 //! Tests of the `puz` command, run as a user would run it.
 
+mod convert;
 mod fmt;
 mod harness;
 mod lsp;

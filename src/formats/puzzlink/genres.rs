@@ -21,8 +21,8 @@ pub enum Part {
     Clues(&'static [ClueSite], Code, Renames),
     /// Walls between cells, which enclose the regions.
     Walls,
-    /// As `Walls`, where a rule also counts a wall that encloses nothing.
-    CountedWalls,
+    /// As `Walls`, where a wall inside a region counts too: it becomes a mark, with these rules.
+    CountedWalls(&'static str),
     /// A number for each region.
     RegionNumbers,
     Holes,
@@ -65,6 +65,19 @@ const NO_HOLES: Part = Without(super::codes::BITS, "holes");
 const SHIPS: Renames =
     &[("0", "~"), ("1", "^"), ("2", "v"), ("3", "<"), ("4", ">"), ("5", "+"), ("6", "o")];
 
+const COUNTRY_WALL: &str = r#"mark wall(pair)
+  rule "The loop visits a cell beside a wall"  some c in pair: count(c.links where line) > 0
+  draw walls at edge(pair[1], pair[2] - pair[1])"#;
+
+const HEYAWAKE_WALL: &str = r#"mark wall(pair)
+  draw walls at edge(pair[1], pair[2] - pair[1])
+
+rule "No unshaded run crosses two walls"
+  every line in rows + columns:
+    let walled = steps(line) where not same(it.region) or it in marks(wall).pair:
+      every one, other in steps(walled):
+        some c in one + between(line, one[2], other[1]) + other: c.shaded"#;
+
 /// Among clues, this token is a hole in the grid.
 pub const HOLE: &str = "hole";
 
@@ -78,7 +91,7 @@ pub const GENRES: &[Genre] = &[
     genre("castle-wall", &["castle"], &[cells(CASTLE, &[])]),
     genre("cave", &["cave", "bag", "corral"], &[NUMBERED]),
     genre("chocona", &["chocona"], &[Walls, RegionNumbers]),
-    genre("country-road", &["country"], &[CountedWalls, RegionNumbers]),
+    genre("country-road", &["country"], &[CountedWalls(COUNTRY_WALL), RegionNumbers]),
     genre("creek", &["creek"], &[NUMBERED_VERTICES]),
     genre(
         "easy-as-abc",
@@ -90,7 +103,7 @@ pub const GENRES: &[Genre] = &[
     genre("galaxies", &["tentaisho"], &[Dots, MayEnd, Holes]),
     genre("geradeweg", &["geradeweg"], &[NUMBERED]),
     genre("hashi", &["hashi", "hashikake", "bridges"], &[NUMBERED]),
-    genre("heyawake", &["heyawake", "heyawacky"], &[CountedWalls, RegionNumbers]),
+    genre("heyawake", &["heyawake", "heyawacky"], &[CountedWalls(HEYAWAKE_WALL), RegionNumbers]),
     genre("hitori", &["hitori"], &[cells(HITORI, IDLE_QUESTION)]),
     genre("kakurasu", &["box"], &[Clues(&[Top, Left], KAKURASU, &[])]),
     genre("kakuro", &["kakuro"], &[Kakuro]),

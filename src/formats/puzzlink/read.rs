@@ -4,7 +4,7 @@ use super::body::Body;
 use super::codes::{BITS, Code};
 use super::genres::{FLEETS, Genre, HOLE, Part, Renames, standard_fleet};
 use super::tokens::{KAKURO, NUMBERS, TOTALS, kakuro_token};
-use crate::formats::draft::{Draft, Mark, Picture};
+use crate::formats::draft::{Cell, Draft, Mark, Picture};
 use crate::program::ClueSite;
 use crate::source::Diagnostic;
 
@@ -21,11 +21,16 @@ pub fn read(
         match part {
             Part::Clues(sites, code, renames) => clues(body, draft, sites, code, renames)?,
             Part::Walls => {
-                warnings.extend(walls(body, draft)?.map(|wall| wall.hint("it is left out")))
+                let Some(&[(row, column), _]) = walls(body, draft)?.first() else { continue };
+                let message = format!("walls inside a region, as at r{row}c{column}, are left out");
+                warnings.push(body.fault(&message));
             }
-            Part::CountedWalls => {
-                let hint = "the library's rules count only walls between regions";
-                walls(body, draft)?.map_or(Ok(()), |wall| Err(wall.hint(hint)))?
+            Part::CountedWalls(rules) => {
+                let inside = walls(body, draft)?;
+                draft.rules.extend(inside.first().map(|_| rules));
+                draft
+                    .marks
+                    .extend(inside.iter().map(|pair| Mark::new("wall", [], vec![pair.into()])));
             }
             Part::RegionNumbers => region_numbers(body, draft)?,
             Part::Holes => draft.holes = bits(body, cells)?,
@@ -47,6 +52,7 @@ pub fn read(
             Part::Dots => dots(body, draft)?,
         }
     }
+    // Holes come last in a link, and may cut a region in two.
     if let Some(regions) = draft.regions.take() {
         let is_open = |a: usize, b: usize| regions[a] == regions[b];
         draft.regions = Some(flood(draft, is_open));
@@ -82,19 +88,19 @@ fn clues(
     Ok(())
 }
 
-/// Sets the regions, and points out a wall that has the same region on both sides.
-fn walls(body: &mut Body, draft: &mut Draft) -> Result<Option<Diagnostic>, Diagnostic> {
+/// Sets the regions, and gives the two cells of each wall that lies inside one.
+fn walls(body: &mut Body, draft: &mut Draft) -> Result<Vec<[Cell; 2]>, Diagnostic> {
     let (height, width) = (draft.height, draft.width);
     let beside = bits(body, height * (width - 1))?;
     let below = bits(body, (height - 1) * width)?;
     let is_wall =
         |a: usize, b: usize| if b == a + width { below[a] } else { beside[a - a / width] };
     let regions = flood(draft, |a, b| !is_wall(a, b));
-    let idle = neighbours(height, width).find(|&(a, b)| is_wall(a, b) && regions[a] == regions[b]);
+    let inside =
+        neighbours(height, width).filter(|&(a, b)| is_wall(a, b) && regions[a] == regions[b]);
+    let inside = inside.map(|(a, b)| [a, b].map(|at| (at / width + 1, at % width + 1))).collect();
     draft.regions = Some(regions);
-    Ok(idle.map(|(a, _)| {
-        body.fault(&format!("a wall at r{}c{} lies inside a region", a / width + 1, a % width + 1))
-    }))
+    Ok(inside)
 }
 
 /// Each pair of cells side by side, then each pair one above the other, in the order of a link's walls.

@@ -32,7 +32,7 @@ pub fn write(mut draft: Draft) -> Written {
         let before = (draft.clues.len(), draft.holes.contains(&true));
         body += &match part {
             Part::Clues(sites, code, renames) => clues(&mut draft, sites, code, renames)?,
-            Part::Walls | Part::CountedWalls => walls(&mut draft)?,
+            Part::Walls | Part::CountedWalls(_) => walls(&mut draft)?,
             Part::RegionNumbers => region_numbers(&mut draft, &regions)?,
             Part::Holes => bits(std::mem::take(&mut draft.holes)),
             Part::Parameter(name) => match draft.take_parameter(name)[..] {
