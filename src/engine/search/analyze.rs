@@ -94,7 +94,9 @@ impl Solver {
             }
             Reason::Lazy { propagator, hint } => {
                 let (trail, start) = (&self.trail, out.len());
-                self.slots[propagator as usize].propagator.explain(lit, hint, trail, out);
+                let slot = &mut self.slots[propagator as usize];
+                slot.explanations += 1;
+                slot.propagator.explain(lit, hint, trail, out);
                 let position = trail.position(lit);
                 debug_assert!(out[start..].iter().all(|&cause| trail.was_true(cause, position)));
             }

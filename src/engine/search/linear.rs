@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Conflict, Lit, Propagator, Solver, Trail};
+use super::{Conflict, Lit, Propagator, PropagatorId, Solver, Trail};
 
 /// A number that is 0 or one of some rising heights, each with a literal that says "at least
 /// this high". Clauses must already make each literal imply the one below.
@@ -36,7 +36,12 @@ struct Linear {
 
 impl Solver {
     /// If `guard` holds, the ladders' heights add up to at most `bound`.
-    pub fn add_at_most(&mut self, guard: Lit, mut ladders: Vec<Ladder>, bound: i128) {
+    pub fn add_at_most(
+        &mut self,
+        guard: Lit,
+        mut ladders: Vec<Ladder>,
+        bound: i128,
+    ) -> PropagatorId {
         ladders.retain(|ladder| !ladder.is_empty());
         ladders.sort_by_key(|ladder| -ladder[ladder.len() - 1].1);
         let (mut rungs, mut starts) = (Vec::new(), vec![0]);
@@ -56,6 +61,7 @@ impl Solver {
         for (index, &(lit, _)) in ladders.iter().flatten().enumerate() {
             self.watch(id, lit, index as u32);
         }
+        id
     }
 }
 

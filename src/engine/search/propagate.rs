@@ -40,6 +40,7 @@ impl Solver {
         let result = slot.propagator.propagate(trail);
         if let Some((lit, hint)) = trail.unexplained.take() {
             let mut conflict = std::mem::take(&mut trail.conflict);
+            slot.explanations += 1;
             slot.propagator.explain(lit, hint, trail, &mut conflict);
             trail.conflict = conflict;
         }

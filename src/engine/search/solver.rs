@@ -8,7 +8,7 @@ use super::lists::Lists;
 use super::order::Order;
 use super::restart::Restarts;
 use super::trail::{Assigned, Reason};
-use super::{Lit, Priority, Propagator, PropagatorId, Trail};
+use super::{Conflict, Lit, Priority, Propagator, PropagatorId, Trail};
 
 /// What to do when a literal becomes true, packed into eight bytes.
 #[derive(Clone, Copy, Default)]
@@ -33,6 +33,8 @@ pub(super) struct Slot {
     pub is_due: bool,
     /// The deepest level at which it was notified or ran.
     pub level: u32,
+    /// How many reasons it has been asked for.
+    pub explanations: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -219,9 +221,30 @@ impl Solver {
     pub fn add_propagator(&mut self, propagator: Box<dyn Propagator>) -> PropagatorId {
         self.backtrack(0);
         let (id, priority) = (self.slots.len() as u32, propagator.priority());
-        self.slots.push(Slot { propagator, priority, is_due: true, level: 0 });
+        self.slots.push(Slot { propagator, priority, is_due: true, level: 0, explanations: 0 });
         self.queues[priority as usize].push_back(id);
         PropagatorId(id)
+    }
+
+    /// How many lazy reasons the propagator has been asked for, which tells how much it matters.
+    pub fn explanations(&self, PropagatorId(id): PropagatorId) -> u64 {
+        self.slots[id as usize].explanations
+    }
+
+    /// Stops running a propagator whose work has been taken over.
+    pub fn retire(&mut self, PropagatorId(id): PropagatorId) {
+        struct Retired;
+        impl Propagator for Retired {
+            fn notify(&mut self, _: Lit, _: u32, _: &Trail) -> bool {
+                false
+            }
+
+            fn propagate(&mut self, _: &mut Trail) -> Result<(), Conflict> {
+                Ok(())
+            }
+        }
+        self.backtrack(0);
+        self.slots[id as usize].propagator = Box::new(Retired);
     }
 
     /// Has the propagator notified with `tag` whenever `lit` becomes true.

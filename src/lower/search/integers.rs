@@ -22,9 +22,12 @@ impl Lowering<'_> {
         let entries = &mut self.lits.0;
         let is_open = |bit: &&Bit| entries[bit.node()].lit.is_none();
         let open: SmallVec<[_; 16]> = integer.equals.iter().filter(is_open).collect();
-        let mut lits: SmallVec<[Lit; 16]> = SmallVec::new();
+        let is_chosen = |bit: &&Bit| entries[bit.node()].lit == Some(Lit::TRUE);
+        let mut lits: SmallVec<[Lit; 16]> =
+            integer.equals.iter().filter(is_chosen).map(|_| Lit::TRUE).collect();
         for bit in &open {
             let lit = match lits[..] {
+                [Lit::TRUE, ..] => Lit::FALSE,
                 [other] if open.len() == 2 => !other,
                 _ => self.solver.fresh(),
             };
@@ -32,8 +35,6 @@ impl Lowering<'_> {
             entries[bit.node()].lit = Some(lit);
             lits.push(lit);
         }
-        let is_chosen = |bit: &&Bit| entries[bit.node()].lit == Some(Lit::TRUE);
-        lits.extend(integer.equals.iter().filter(is_chosen).map(|_| Lit::TRUE));
         self.solver.add_exactly_one(&lits);
     }
 

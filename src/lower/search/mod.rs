@@ -22,6 +22,9 @@ use crate::budget::{Budget, Stop};
 use crate::engine::search::{Lit, Solver};
 use crate::model::{Bit, Demand, Model, Node, OriginId};
 
+/// The conflicts after which the search first looks for sums that deserve a counter.
+const FIRST_TURN: u64 = 100;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {
     /// Each origin holds only while its selector is assumed, and nothing mixes two origins.
@@ -63,7 +66,18 @@ impl<'m> Search<'m> {
         conflicts: Option<u64>,
     ) -> Result<Outcome, Stop> {
         let assumptions = self.assume(assumptions)?;
-        self.lowering.solver.solve(&assumptions, budget, conflicts)
+        let (mut left, mut turn) = (conflicts.unwrap_or(u64::MAX), FIRST_TURN);
+        while self.lowering.counters.has_deferred() {
+            self.lowering.count_busy_sums()?;
+            if left <= turn {
+                break;
+            }
+            match self.lowering.solver.solve(&assumptions, budget, Some(turn))? {
+                Outcome::Undecided => (left, turn) = (left - turn, turn + turn / 2),
+                outcome => return Ok(outcome),
+            }
+        }
+        self.lowering.solver.solve(&assumptions, budget, Some(left))
     }
 
     /// The value of an input in the last solution.
@@ -78,7 +92,7 @@ impl<'m> Search<'m> {
         conflicts: Option<u64>,
     ) -> Result<Outcome, Stop> {
         self.exclude_answer();
-        self.lowering.solver.solve(&[], budget, conflicts)
+        self.solve(&[], budget, conflicts)
     }
 
     /// Demands that some bit of the answer differ from the last solution.
@@ -106,6 +120,10 @@ impl<'m> Search<'m> {
         budget: &Budget,
         visit: &mut Visitor,
     ) -> Result<bool, Stop> {
+        // Only a plain search stops to improve its encodings.
+        if self.lowering.counters.has_deferred() {
+            self.solve(assumptions, budget, None)?;
+        }
         let assumptions = self.assume(assumptions)?;
         let Lowering { model, solver, lits, .. } = &mut self.lowering;
         let shown: Vec<Lit> = model.answer.iter().map(|&bit| lits.input(bit)).collect();

@@ -183,8 +183,23 @@ impl Sample {
         self.bits[self.bits.len() - 1]
     }
 
+    /// How the counts of each two of three groups of bits compare.
+    fn comparisons(&mut self) -> Demand {
+        let bits = (0..3).flat_map(|first| {
+            let terms = (0..9).filter(|at| at / 3 != first).map(|at| {
+                (Term::Bit(Bit::of_node(at + 1).negated_if(at / 3 == (first + 1) % 3)), 1)
+            });
+            let low = self.random.i64(2..=4);
+            let sum = Sum { terms: terms.collect(), low, high: low + self.random.i64(0..3) };
+            let bit = self.model.node(Node::Sum(Box::new(sum))).negated_if(self.random.bool());
+            self.random.bool().then_some(bit)
+        });
+        Demand::Clause(bits.collect())
+    }
+
     fn demand(&mut self, with_oracles: bool) -> Demand {
         match self.random.u8(..8) {
+            0 if self.settings.len() == 1 << 9 => self.comparisons(),
             0 | 1 if !self.model.integers.is_empty() => Demand::Distinct(self.integers(4)),
             2 => {
                 let lengths =
@@ -238,10 +253,14 @@ fn finds_the_answers_of_random_models() {
     for seed in 0..2000 {
         let mut sample = Sample::new(seed, true);
         let assumptions = sample.bits(0..3);
-        let mut search = Search::new(&sample.model, &Options::default(), &budget).unwrap();
+        // Nodes that never settle make the simplification of the root give up after one round.
+        let mut model = sample.model.clone();
+        model.nodes.extend(vec![Node::Oracle(OracleId(0)); if seed % 5 < 2 { 4000 } else { 0 }]);
+        let mut search = Search::new(&model, &Options::default(), &budget).unwrap();
         let answers = Vec::from_iter(sample.answers(&assumptions, |_| true));
         assert_eq!(sample.enumerate(&mut search, &assumptions), answers, "{seed}");
 
+        search.lowering.count_sums(|_, _| true).unwrap();
         let mut answers = sample.answers(&[], |_| true);
         let mut outcome = search.solve(&[], &budget, None);
         while outcome == Ok(Outcome::Satisfied) {

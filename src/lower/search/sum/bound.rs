@@ -1,7 +1,7 @@
 //! One upper bound on a sum of ladders: as clauses where they are few, else as a propagator.
 
 use super::{Addends, Lowering, top};
-use crate::engine::search::{Ladder, Lit};
+use crate::engine::search::{Ladder, Lit, PropagatorId};
 
 /// The most clauses that are cheaper than a propagator.
 const FEW_CLAUSES: usize = 40;
@@ -9,10 +9,17 @@ const FEW_CLAUSES: usize = 40;
 const WIDE: i128 = 1 << 8;
 
 impl Lowering<'_> {
-    pub(super) fn at_most(&mut self, guard: Lit, addends: Addends, bound: i128) {
+    /// Gives the propagator, if it took one.
+    pub(super) fn at_most(
+        &mut self,
+        guard: Lit,
+        addends: Addends,
+        bound: i128,
+    ) -> Option<PropagatorId> {
         let (mut ladders, bound) = (addends.ladders, bound - addends.base);
         if bound < 0 || guard == Lit::FALSE {
-            return self.solver.add_clause(&[!guard]);
+            self.solver.add_clause(&[!guard]);
+            return None;
         }
         for ladder in &mut ladders {
             if let Some(at) = ladder.iter().position(|rung| rung.1 > bound) {
@@ -24,16 +31,16 @@ impl Lowering<'_> {
         let excess = ladders.iter().map(|ladder| top(ladder)).sum::<i128>() - bound;
         let last_step = |ladder: &Ladder| top(ladder) - top(&ladder[..ladder.len() - 1]);
         if excess <= 0 {
-            return;
+            return None;
         }
         if ladders.iter().all(|ladder| last_step(ladder) >= excess) {
             let tops = ladders.iter().map(|ladder| !ladder[ladder.len() - 1].0);
-            return self.solver.add_clause_from(tops.chain([!guard]));
+            self.solver.add_clause_from(tops.chain([!guard]));
+            return None;
         }
         if self.solver.fixed(guard) == Some(true) && ladders.iter().all(|it| 2 * it[0].1 > bound) {
-            return self
-                .solver
-                .add_at_most_one(&ladders.iter().map(|it| it[0].0).collect::<Vec<_>>());
+            self.solver.add_at_most_one(&ladders.iter().map(|it| it[0].0).collect::<Vec<_>>());
+            return None;
         }
         ladders.sort_by_key(|ladder| (ladder.len(), -top(ladder)));
         let mut allowance = FEW_CLAUSES + ladders.iter().map(|ladder| ladder.len()).sum::<usize>();
@@ -44,14 +51,12 @@ impl Lowering<'_> {
                 self.solver.add_clause(clause);
                 Some(())
             });
-            return;
+            return None;
         }
         if self.clauses_only || ladders.iter().any(|ladder| ladder[0].1 >= WIDE) {
             self.at_most_in_binary(guard, &ladders, bound);
         }
-        if !self.clauses_only {
-            self.solver.add_at_most(guard, ladders, bound);
-        }
+        (!self.clauses_only).then(|| self.solver.add_at_most(guard, ladders, bound))
     }
 }
 

@@ -1,17 +1,28 @@
-//! The value of a sum in order literals, made once for all the conditions that compare it.
+//! The value of a sum in order literals, by a tree of partial sums.
+//!
+//! It is made at once for terms that many conditions compare. Any other sum starts as a propagator,
+//! which is far cheaper to set up, and gets its tree only if conflicts keep coming back to it: the
+//! partial sums then give the search something to learn about.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Lowering, top};
-use crate::engine::search::{Ladder, Lit};
-use crate::model::{Sum, Term};
+use super::{Addends, Lowering, at_least, steps, top};
+use crate::budget::Stop;
+use crate::engine::search::{Ladder, Lit, PropagatorId};
+use crate::limits;
+use crate::model::{Bit, Sum, Term};
 
 /// So many conditions on the same terms repay a counter.
 const MANY_READERS: usize = 3;
 /// The most pairs of rungs that one counter may combine.
-const LARGEST: usize = 20_000;
+const LARGEST: i128 = 20_000;
+/// So many pairs of rungs cost about as much as one explanation.
+const EXPLANATION_COST: i128 = 10;
+/// A propagator that has explained less than this is kept, however small its counter would be.
+const FEWEST_EXPLANATIONS: u64 = 100;
 
 pub struct Total {
     base: i128,
@@ -24,83 +35,190 @@ impl Total {
     }
 }
 
-fn at_least(ladder: &[(Lit, i128)], height: i128) -> Lit {
-    let rung = ladder.get(ladder.partition_point(|rung| rung.1 < height));
-    if height <= 0 { Lit::TRUE } else { rung.map_or(Lit::FALSE, |rung| rung.0) }
+type Terms = [(Term, i64)];
+
+#[derive(Default)]
+struct Shared {
+    /// How many conditions read the terms.
+    readers: usize,
+    /// Once it has been tried; `None` inside if it would be too large.
+    total: Option<Option<Arc<Total>>>,
+}
+
+/// A sum of bits as one count less another, each of plain bits.
+fn sides(sum: &Sum) -> Option<[Vec<(Term, i64)>; 2]> {
+    let is_negated = |term: &(Term, i64)| matches!(term.0, Term::Bit(bit) if bit.is_negated());
+    if !sum.terms.iter().any(is_negated) || sum.terms.iter().all(is_negated) {
+        return None;
+    }
+    let mut sides = [Vec::new(), Vec::new()];
+    for &(term, weight) in &sum.terms {
+        let Term::Bit(bit) = term else { return None };
+        sides[bit.is_negated() as usize].push((Term::Bit(Bit::of_node(bit.node())), weight));
+    }
+    Some(sides)
+}
+
+/// A sum between two bounds, which propagators keep for now.
+struct Deferred {
+    guard: Lit,
+    addends: Addends,
+    bounds: [i128; 2],
+    propagators: Vec<PropagatorId>,
+}
+
+impl Deferred {
+    /// The height up to which sums must be told apart.
+    fn cap(&self) -> i128 {
+        let [low, high] = self.bounds;
+        (if high < self.addends.most() { high + 1 } else { low }) - self.addends.base
+    }
 }
 
 #[derive(Default)]
 pub struct Counters<'m> {
-    /// How many conditions read the terms, and their counter once it is made.
-    by_terms: FxHashMap<&'m [(Term, i64)], (usize, Option<Arc<Total>>)>,
+    by_terms: FxHashMap<Cow<'m, Terms>, Shared>,
+    deferred: Vec<Deferred>,
 }
 
 impl<'m> Counters<'m> {
     pub fn note(&mut self, sum: &'m Sum) {
-        self.by_terms.entry(&sum.terms).or_default().0 += 1;
+        for terms in
+            sides(sum).into_iter().flatten().map(Cow::Owned).chain([Cow::Borrowed(&sum.terms[..])])
+        {
+            self.by_terms.entry(terms).or_default().readers += 1;
+        }
+    }
+
+    pub(super) fn defer(
+        &mut self,
+        guard: Lit,
+        addends: Addends,
+        bounds: [i128; 2],
+        propagators: Vec<PropagatorId>,
+    ) {
+        self.deferred.push(Deferred { guard, addends, bounds, propagators });
+    }
+
+    pub fn has_deferred(&self) -> bool {
+        !self.deferred.is_empty()
     }
 }
 
 impl Lowering<'_> {
-    pub(super) fn shared_total(&mut self, sum: &Sum) -> Option<Arc<Total>> {
-        let (readers, total) = self.counters.by_terms.get_mut(&sum.terms[..])?;
-        if std::mem::take(readers) < MANY_READERS {
+    /// The counter of the terms, if many conditions read them.
+    pub(super) fn shared_total(&mut self, terms: &Terms) -> Option<Arc<Total>> {
+        let shared = self.counters.by_terms.get(terms).filter(|it| it.readers >= MANY_READERS)?;
+        if let Some(total) = &shared.total {
             return total.clone();
         }
-        let addends = self.addends(sum, [true; 2]);
-        let mut ladders = addends.ladders;
-        if !is_small(&ladders) {
-            return None;
+        let addends = self.addends(terms, [true; 2]);
+        let total =
+            cost(&addends.ladders, i128::MAX).map(|_| Arc::new(self.count(addends, i128::MAX)));
+        self.counters.by_terms.get_mut(terms)?.total = Some(total.clone());
+        total
+    }
+
+    /// The sum as one count less another, if many conditions read either.
+    pub(super) fn shared_sides(&mut self, sum: &Sum) -> Option<Addends> {
+        let sides = sides(sum)?;
+        let totals = sides.each_ref().map(|terms| self.shared_total(terms));
+        totals.iter().flatten().next()?;
+        let [mut added, taken] = [0, 1].map(|side| match &totals[side] {
+            Some(total) => {
+                let rungs = total.ladder.iter().map(|&(lit, height)| (height as i64, lit));
+                let mut addends = Addends { base: total.base, ladders: Vec::new() };
+                let order: Vec<_> = [(0, Lit::TRUE)].into_iter().chain(rungs).collect();
+                self.push_ladder(&mut addends, &order, 1);
+                addends
+            }
+            None => self.addends(&sides[side], [true; 2]),
+        });
+        let taken = taken.negated();
+        added.base += taken.base + sides[1].iter().map(|term| term.1 as i128).sum::<i128>();
+        added.ladders.extend(taken.ladders);
+        Some(added)
+    }
+
+    /// Replaces by counters the propagators that have come to cost more than those would.
+    pub fn count_busy_sums(&mut self) -> Result<(), Stop> {
+        self.count_sums(|explanations, cost| {
+            explanations >= FEWEST_EXPLANATIONS && cost <= EXPLANATION_COST * explanations as i128
+        })
+    }
+
+    /// `is_due` is given how much a sum's propagators have explained, and its counter's cost.
+    pub fn count_sums(&mut self, is_due: impl Fn(u64, i128) -> bool) -> Result<(), Stop> {
+        for mut sum in std::mem::take(&mut self.counters.deferred) {
+            let explanations = sum.propagators.iter().map(|&id| self.solver.explanations(id)).sum();
+            if !is_due(explanations, 0) || self.solver.counts().literals > limits::LITERALS / 2 {
+                self.counters.deferred.push(sum);
+                continue;
+            }
+            if 2 * sum.cap() > sum.addends.most() - sum.addends.base + 1 {
+                (sum.addends, sum.bounds) =
+                    (sum.addends.negated(), [-sum.bounds[1], -sum.bounds[0]]);
+            }
+            match cost(&sum.addends.ladders, sum.cap()) {
+                None => {}
+                Some(cost) if !is_due(explanations, cost) => self.counters.deferred.push(sum),
+                Some(_) => {
+                    let (cap, [low, high]) = (sum.cap(), sum.bounds);
+                    let total = self.count(sum.addends, cap);
+                    self.solver.add_clause(&[!sum.guard, total.at_least(low)]);
+                    self.solver.add_clause(&[!sum.guard, !total.at_least(high + 1)]);
+                    sum.propagators.into_iter().for_each(|id| self.solver.retire(id));
+                    self.check_size()?;
+                }
+            }
         }
+        Ok(())
+    }
+
+    /// Heights above `cap` may be given as `cap`.
+    fn count(&mut self, Addends { base, mut ladders }: Addends, cap: i128) -> Total {
         while ladders.len() > 1 {
             let pairs = ladders.chunks(2).map(|pair| match pair {
-                [first, second] => self.merge(first, second),
+                [first, second] => self.merge(first, second, cap),
                 _ => pair[0].clone(),
             });
             ladders = pairs.collect();
         }
-        let total =
-            Arc::new(Total { base: addends.base, ladder: ladders.pop().unwrap_or_default() });
-        self.counters.by_terms.get_mut(&sum.terms[..])?.1 = Some(total.clone());
-        Some(total)
+        Total { base, ladder: ladders.pop().unwrap_or_default() }
     }
 
-    /// A ladder that is as high as the two together.
-    fn merge(&mut self, first: &Ladder, second: &Ladder) -> Ladder {
-        // Each height, with the literals for "at least this" and "more than this".
-        let steps = |ladder: &Ladder| -> Vec<(i128, Lit, Lit)> {
-            let heights = [0].into_iter().chain(ladder.iter().map(|rung| rung.1));
-            heights.map(|at| (at, at_least(ladder, at), at_least(ladder, at + 1))).collect()
-        };
-        let (firsts, seconds) = (steps(first), steps(second));
+    /// A ladder that is as high as the two together, up to `cap`.
+    fn merge(&mut self, first: &Ladder, second: &Ladder, cap: i128) -> Ladder {
+        let (firsts, seconds) = (Vec::from_iter(steps(first)), Vec::from_iter(steps(second)));
         let pairs = || firsts.iter().flat_map(|one| seconds.iter().map(move |other| (one, other)));
-        let mut heights: Vec<i128> = pairs().map(|(one, other)| one.0 + other.0).collect();
+        let mut heights: Vec<i128> = pairs().map(|(one, other)| cap.min(one.0 + other.0)).collect();
         heights.sort_unstable();
         heights.dedup();
         let sum: Ladder =
             heights[1..].iter().map(|&height| (self.solver.fresh(), height)).collect();
         sum.windows(2).for_each(|pair| self.solver.add_clause(&[pair[0].0, !pair[1].0]));
         for (one, other) in pairs() {
-            self.solver.add_clause(&[!one.1, !other.1, at_least(&sum, one.0 + other.0)]);
+            self.solver.add_clause(&[!one.1, !other.1, at_least(&sum, cap.min(one.0 + other.0))]);
             self.solver.add_clause(&[one.2, other.2, !at_least(&sum, one.0 + other.0 + 1)]);
         }
         sum
     }
 }
 
-/// Whether merging the ladders in pairs is sure to stay within `LARGEST`.
-fn is_small(ladders: &[Ladder]) -> bool {
+/// At most how many pairs of rungs a counter combines, unless that is more than `LARGEST`.
+fn cost(ladders: &[Ladder], cap: i128) -> Option<i128> {
     let mut sizes: Vec<_> = ladders.iter().map(|it| (it.len() as i128 + 1, top(it))).collect();
     let mut cost = 0;
-    while sizes.len() > 1 && cost <= LARGEST as i128 {
+    while sizes.len() > 1 && cost <= LARGEST {
         let merged = sizes.chunks(2).map(|pair| match *pair {
             [(one, first_top), (other, second_top)] => {
+                let top = cap.min(first_top + second_top);
                 cost += one * other;
-                ((one * other).min(first_top + second_top + 1), first_top + second_top)
+                ((one * other).min(top + 1), top)
             }
             _ => pair[0],
         });
         sizes = merged.collect();
     }
-    cost <= LARGEST as i128
+    (cost <= LARGEST).then_some(cost)
 }

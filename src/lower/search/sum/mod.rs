@@ -28,6 +28,17 @@ fn top(ladder: &[(Lit, i128)]) -> i128 {
     ladder.last().map_or(0, |rung| rung.1)
 }
 
+fn at_least(ladder: &[(Lit, i128)], height: i128) -> Lit {
+    let rung = ladder.get(ladder.partition_point(|rung| rung.1 < height));
+    if height <= 0 { Lit::TRUE } else { rung.map_or(Lit::FALSE, |rung| rung.0) }
+}
+
+/// Each height from 0, with the literals for "at least this" and "more than this".
+fn steps(ladder: &[(Lit, i128)]) -> impl Iterator<Item = (i128, Lit, Lit)> {
+    let heights = [0].into_iter().chain(ladder.iter().map(|rung| rung.1));
+    heights.map(|height| (height, at_least(ladder, height), at_least(ladder, height + 1)))
+}
+
 /// The ladder of how far this one is from its top.
 fn flipped(ladder: &[(Lit, i128)]) -> Ladder {
     let rungs = (0..ladder.len()).rev();
@@ -52,7 +63,7 @@ impl<'m> Lowering<'m> {
             self.shift(guard, ids, shift, holds);
             return Ok(());
         }
-        if let Some(total) = self.shared_total(sum) {
+        if let Some(total) = self.shared_total(&sum.terms) {
             let (reaches, exceeds) = (total.at_least(low), total.at_least(high + 1));
             if holds {
                 self.solver.add_clause(&[!guard, reaches]);
@@ -74,9 +85,16 @@ impl<'m> Lowering<'m> {
         let (least, most) = self.model_range(sum);
         let (has_floor, has_ceiling) = (low > least, high < most);
         let directions = if holds { [has_floor, has_ceiling] } else { [has_ceiling, has_floor] };
-        let addends = self.addends(sum, directions);
+        let addends =
+            self.shared_sides(sum).unwrap_or_else(|| self.addends(&sum.terms, directions));
         if holds {
             self.between(guard, addends, low, high);
+        } else if let [first, second] = &addends.ladders[..] {
+            for (height, reaches, exceeds) in steps(first) {
+                let [low, high] = [low, high].map(|end| end - addends.base - height);
+                let (under, over) = (!at_least(second, low), at_least(second, high + 1));
+                self.solver.add_clause(&[!guard, !reaches, exceeds, under, over]);
+            }
         } else {
             let (under, over) = match (low > addends.base, high < addends.most()) {
                 (true, true) => (self.solver.fresh(), self.solver.fresh()),
@@ -84,8 +102,8 @@ impl<'m> Lowering<'m> {
                 (false, _) => (Lit::FALSE, guard),
             };
             self.solver.add_clause(&[!guard, under, over]);
-            self.at_most(over, addends.negated(), -high - 1);
-            self.at_most(under, addends, low - 1);
+            self.between(over, addends.clone(), high + 1, addends.most());
+            self.between(under, addends, least, low - 1);
         }
         Ok(())
     }
@@ -100,10 +118,14 @@ impl<'m> Lowering<'m> {
     }
 
     fn between(&mut self, guard: Lit, addends: Addends, low: i128, high: i128) {
-        if low > addends.base {
-            self.at_most(guard, addends.negated(), -low);
+        let floor = (low > addends.base).then(|| self.at_most(guard, addends.negated(), -low));
+        let ceiling = (high < addends.most()).then(|| self.at_most(guard, addends.clone(), high));
+        let propagators: Vec<_> = [floor, ceiling].into_iter().flatten().flatten().collect();
+        if low > high || low > addends.most() || high < addends.base {
+            self.solver.add_clause(&[!guard]);
+        } else if !propagators.is_empty() {
+            self.counters.defer(guard, addends, [low, high], propagators);
         }
-        self.at_most(guard, addends, high);
     }
 
     /// The least and the most that the terms can add up to, knowing nothing of the solution.
@@ -142,15 +164,14 @@ impl<'m> Lowering<'m> {
 
     /// The terms as ladders. `directions` says whether a bit's literal must imply the bit, as a
     /// floor needs, and whether the bit must imply it, as a ceiling does.
-    fn addends(&mut self, sum: &Sum, directions: [bool; 2]) -> Addends {
+    fn addends(&mut self, terms: &[(Term, i64)], directions: [bool; 2]) -> Addends {
         let mut addends = Addends::default();
         // Bits that each imply the one before, as along a ray, make one ladder.
         let mut chains: Vec<Vec<(Bit, i64)>> = Vec::new();
         let mut ends: FxHashMap<Bit, usize> = FxHashMap::default();
         let is_gate = |bit: Bit| matches!(self.model.nodes[bit.node()], Node::And(_));
-        let has_gates =
-            sum.terms.iter().any(|term| matches!(term.0, Term::Bit(bit) if is_gate(bit)));
-        for &(term, coefficient) in &sum.terms {
+        let has_gates = terms.iter().any(|term| matches!(term.0, Term::Bit(bit) if is_gate(bit)));
+        for &(term, coefficient) in terms {
             match term {
                 Term::Integer(id) => {
                     let order: smallvec::SmallVec<[_; 16]> = self.order(id).into();
