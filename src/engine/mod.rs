@@ -1,6 +1,7 @@
 //! The solvers. They know no spans, no cells and no genres.
 
 pub mod cover;
+pub mod domains;
 pub mod game;
 pub mod houses;
 pub mod search;

@@ -2,6 +2,7 @@
 
 mod cone;
 pub mod cover;
+mod domains;
 pub mod export;
 pub mod game;
 pub mod houses;

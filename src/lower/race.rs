@@ -5,11 +5,13 @@
 use num_bigint::BigUint;
 
 use super::cover::Cover;
+use super::domains::Domains;
 use super::search::{Outcome, Search};
-use super::{Route, Stats, plain_search};
+use super::{ASKED, Route, Stats, plain_search};
 use crate::board::Solution;
 use crate::budget::{Budget, Stop};
 use crate::engine::cover::{Finder, Found, Sweep};
+use crate::engine::domains;
 use crate::model::Model;
 use crate::puzzle::Puzzle;
 
@@ -25,7 +27,12 @@ pub struct Findings {
 
 pub fn two_solutions(puzzle: &Puzzle, model: &Model, route: &Route, budget: &Budget) -> Findings {
     let mut covering = route.cover().map(|cover| Covering::new(model, cover));
-    let mut searching = Searching { model, search: None, found: Vec::new() };
+    let mut searching = Searching { model, search: None, found: Vec::new(), is_finished: false };
+    if matches!(route, Route::Search(reason) if reason != ASKED)
+        && let Some(findings) = guess_or_search(&mut searching, budget)
+    {
+        return findings;
+    }
     let ending = match (route, &mut covering) {
         (_, None) => searching.run(None, budget).map(|_| false),
         (Route::Cover(_), Some(covering)) => take_turns(covering, None, budget),
@@ -40,6 +47,36 @@ pub fn two_solutions(puzzle: &Puzzle, model: &Model, route: &Route, budget: &Bud
         }
     };
     Findings { solutions, stop: ending.err(), stats }
+}
+
+/// The findings of the engine of domains, unless it can't hold the model or the search got further.
+fn guess_or_search(searching: &mut Searching, budget: &Budget) -> Option<Findings> {
+    let domains = Domains::new(searching.model, budget).ok()??;
+    let (mut finder, mut solutions) = (domains::Finder::new(&domains.problem), Vec::new());
+    // Sums leave little to learn, so where there are any the search gets only a small share.
+    let has_sums = !domains.problem.equations.is_empty();
+    let (mut work, conflict_work) = if has_sums { (50_000, 2_500) } else { (10_000, 100) };
+    let stop = loop {
+        match finder.next(work, budget) {
+            Ok(domains::Found::Solution(values)) => {
+                solutions.push(searching.model.decode(&domains.inputs(&values)));
+                if solutions.len() == 2 {
+                    break None;
+                }
+            }
+            Ok(domains::Found::NoMore) => break None,
+            Ok(domains::Found::OutOfWork) => {
+                match searching.run(Some(work / conflict_work), budget) {
+                    Ok(true) => return None,
+                    Ok(false) => work = work.saturating_add(work / 2),
+                    Err(stop) => break Some(stop),
+                }
+            }
+            Err(stop) => break Some(stop),
+        }
+    };
+    let is_ahead = stop.is_none() || solutions.len() >= searching.found.len();
+    is_ahead.then(|| Findings { solutions, stop, stats: domains.stats(finder.guesses) })
 }
 
 /// Gives whether it was exact cover that finished.
@@ -117,11 +154,15 @@ struct Searching<'a> {
     model: &'a Model,
     search: Option<Search<'a>>,
     found: Vec<Solution>,
+    is_finished: bool,
 }
 
 impl Searching<'_> {
     /// Gives whether it has finished.
     fn run(&mut self, conflicts: Option<u64>, budget: &Budget) -> Result<bool, Stop> {
+        if self.is_finished {
+            return Ok(true);
+        }
         let search = match &mut self.search {
             Some(search) => search,
             empty => empty.insert(plain_search(self.model, budget)?),
@@ -134,6 +175,7 @@ impl Searching<'_> {
             }
             outcome = search.second_solution(budget, conflicts)?;
         }
-        Ok(outcome != Outcome::Undecided)
+        self.is_finished = outcome != Outcome::Undecided;
+        Ok(self.is_finished)
     }
 }

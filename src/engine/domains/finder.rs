@@ -1,0 +1,99 @@
+//! Finds solutions one by one, guessing where contradictions have been frequent of late.
+
+use super::network::Network;
+use super::state::State;
+use super::{MOST_VALUES, Problem, Scope, Values, each, members};
+use crate::budget::{Budget, Stop};
+
+pub enum Found {
+    /// The value of each variable.
+    Solution(Vec<usize>),
+    NoMore,
+    OutOfWork,
+}
+
+/// How much more a contradiction counts than the one before.
+const GROWTH: f32 = 1.0003;
+/// The blame that the latest guess gets, where the broken constraint's variables share 1.
+const GUESS_BLAME: f32 = 0.3;
+const RESCALE_AT: f32 = 1e20;
+
+/// A state that has been propagated, and what to leave one of its variables.
+struct Branch {
+    state: State,
+    variable: usize,
+    values: Values,
+}
+
+pub struct Finder {
+    network: Network,
+    pending: Vec<Branch>,
+    /// How much each variable has been to blame, later contradictions counting for more.
+    blame: Vec<f32>,
+    bump: f32,
+    pub guesses: u64,
+}
+
+impl Finder {
+    /// The problem must have a variable.
+    pub fn new(problem: &Problem) -> Finder {
+        let network = Network::new(problem);
+        // Until there are contradictions, a variable in many small sums is the best guess.
+        let first_blame = |peers: &Scope| 1.0 + peers.count_ones() as f32 / 64.0;
+        let mut blame: Vec<f32> = network.peers.iter().map(first_blame).collect();
+        let cages = network.cages.iter().map(|cage| cage.scope);
+        for scope in cages.chain(network.totals.iter().map(|total| total.scope)) {
+            members(scope).for_each(|variable| blame[variable] += 2.0 / scope.count_ones() as f32);
+        }
+        let (mut state, mut pending) = (State::new(&problem.domains), Vec::new());
+        if network.propagate(&mut state, [Scope::MAX; MOST_VALUES], &mut 0).is_ok() {
+            pending.push(Branch { state, variable: 0, values: Values::MAX });
+        }
+        Finder { network, pending, blame, bump: 1.0, guesses: 0 }
+    }
+
+    /// Goes on from where it stopped, for about so much `work`.
+    pub fn next(&mut self, work: u64, budget: &Budget) -> Result<Found, Stop> {
+        let mut done = 0;
+        while done < work {
+            let Some(Branch { mut state, variable, values }) = self.pending.pop() else {
+                return Ok(Found::NoMore);
+            };
+            let seen = state.places;
+            state.keep(variable, values);
+            if let Err(culprits) = self.network.propagate(&mut state, seen, &mut done) {
+                self.accuse(variable, culprits);
+                continue;
+            }
+            let Some(variable) = self.choose(&state) else {
+                return Ok(Found::Solution(state.domains.into_iter().flat_map(each).collect()));
+            };
+            let least = 1 << state.domains[variable].trailing_zeros();
+            self.pending.push(Branch { state: state.clone(), variable, values: !least });
+            self.pending.push(Branch { state, variable, values: least });
+            self.guesses += 1;
+            if self.guesses.is_multiple_of(64) {
+                budget.check()?;
+            }
+        }
+        Ok(Found::OutOfWork)
+    }
+
+    fn accuse(&mut self, guessed: usize, culprits: Scope) {
+        self.blame[guessed] += self.bump * GUESS_BLAME;
+        let share = self.bump / culprits.count_ones().max(1) as f32;
+        members(culprits).for_each(|variable| self.blame[variable] += share);
+        self.bump *= GROWTH;
+        if self.bump > RESCALE_AT {
+            self.blame.iter_mut().for_each(|blame| *blame = (*blame / RESCALE_AT).max(1e-10));
+            self.bump /= RESCALE_AT;
+        }
+    }
+
+    /// The open variable with the most blame for each value that it has to spare.
+    fn choose(&self, state: &State) -> Option<usize> {
+        let spare = |variable: usize| (state.domains[variable].count_ones() - 1) as f32;
+        let scores = members(state.open).map(|it| (it, self.blame[it] / spare(it)));
+        scores.max_by(|one, other| one.1.total_cmp(&other.1)).map(|best| best.0)
+    }
+}
