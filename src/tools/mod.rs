@@ -7,6 +7,8 @@ pub mod explain;
 pub mod generate;
 pub mod list;
 pub mod minimize;
+#[cfg(test)]
+mod setter_tests;
 pub mod solve;
 mod symmetry;
 pub mod unknown;
