@@ -1,0 +1,55 @@
+import type { Actions, Reply, Request } from "./protocol";
+
+/** Work that was abandoned, which is no news to the user. */
+export class Cancelled extends Error {}
+
+interface Job {
+  request: Request;
+  settle: (reply: Reply | Cancelled) => void;
+}
+
+/** The library in a worker. It answers one request at a time, and can be stopped at any moment. */
+export class Engine {
+  private worker: Worker;
+  private jobs: Job[] = [];
+
+  constructor(private readonly module: WebAssembly.Module) {
+    this.worker = this.start();
+  }
+
+  async ask<A extends keyof Actions>(action: A, text: string, details: Actions[A][0]): Promise<Actions[A][1]> {
+    const reply = await new Promise<Reply | Cancelled>((settle) => {
+      const request = { ...details, action, text };
+      if (this.jobs.push({ request, settle }) === 1) this.worker.postMessage(request);
+    });
+    if (reply instanceof Cancelled) throw reply;
+    if (reply.error !== undefined) throw new Error(reply.error);
+    return reply as Actions[A][1];
+  }
+
+  cancel(): void {
+    if (this.jobs.length === 0) return;
+    this.restart();
+    for (const job of this.jobs.splice(0)) job.settle(new Cancelled());
+  }
+
+  private start(): Worker {
+    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => this.finish(data);
+    worker.onerror = () => this.finish({ error: "The solver stopped unexpectedly. Your text is kept." });
+    worker.postMessage(this.module);
+    return worker;
+  }
+
+  private restart(): void {
+    this.worker.onmessage = null;
+    this.worker.terminate();
+    this.worker = this.start();
+  }
+
+  private finish(reply: Reply): void {
+    if (reply.crashed) this.restart();
+    this.jobs.shift()?.settle(reply);
+    if (this.jobs[0]) this.worker.postMessage(this.jobs[0].request);
+  }
+}

@@ -1,0 +1,22 @@
+// Runs the library off the page's thread. The first message is the compiled module.
+import initialize, { answer, decode } from "../generated/puz_wasm.js";
+import type { Reply, Request } from "./protocol";
+
+let ready: Promise<unknown> | undefined;
+
+function reply({ bytes, ...request }: Request): Reply {
+  try {
+    return JSON.parse(answer(JSON.stringify(bytes ? { ...request, text: decode(bytes) } : request))) as Reply;
+  } catch {
+    // A failed allocation aborts the module, and a full stack throws.
+    return { error: "Out of memory. Your text is kept; try a smaller board.", crashed: true };
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<WebAssembly.Module | Request>) => {
+  if (data instanceof WebAssembly.Module) {
+    ready = initialize({ module_or_path: data });
+  } else {
+    void ready?.then(() => postMessage(reply(data)));
+  }
+});
