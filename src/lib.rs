@@ -44,6 +44,9 @@ mod limits;
 mod lower;
 mod model;
 mod play;
+#[cfg(feature = "playground")]
+#[doc(hidden)]
+pub mod playground;
 mod program;
 #[cfg(test)]
 mod properties;
