@@ -5,8 +5,6 @@
 
 use std::ops::Range;
 
-use crate::limits::DECODED_LINK_BYTES;
-
 const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,21 +32,23 @@ pub fn percent_decoded(text: &str) -> String {
 }
 
 /// Mends what happens to a payload in transit: escapes, `+` turned to a space, wrapped lines.
-pub fn decompress(payload: &str) -> Result<String, Damage> {
+pub fn decompress(payload: &str, limit: usize) -> Result<String, Damage> {
     let decoded = percent_decoded(payload);
     let characters = decoded.trim_end_matches('=').bytes().filter(|&byte| byte != b'\n');
     let sextet =
         |byte: u8| BASE64.iter().position(|&known| known == if byte == b' ' { b'+' } else { byte });
     let sextets =
         characters.map(|byte| sextet(byte).map(|value| value as u8)).collect::<Option<Vec<_>>>();
-    let units = inflate(&mut Bits { sextets: &sextets.ok_or(Damage::Garbled)?, read: 0 })?;
+    let units = inflate(&mut Bits { sextets: &sextets.ok_or(Damage::Garbled)?, read: 0 }, limit)?;
     Ok(String::from_utf16_lossy(&units))
 }
 
 /// The payloads that this one would be, had a site collapsed one `//` in it.
 pub fn with_a_slash_restored(payload: &str) -> impl Iterator<Item = String> {
     const MOST_TRIED: usize = 200;
-    let slashes = payload.match_indices('/').take(MOST_TRIED);
+    const LONGEST: usize = 20_000;
+    let slashes =
+        payload.match_indices('/').take(if payload.len() > LONGEST { 0 } else { MOST_TRIED });
     slashes.map(|(at, _)| format!("{}/{}", &payload[..at], &payload[at..]))
 }
 
@@ -70,7 +70,7 @@ impl Bits<'_> {
 }
 
 /// LZW, in which codes 0 and 1 bring a new character of 8 or 16 bits, and code 2 ends the text.
-fn inflate(bits: &mut Bits) -> Result<Vec<u16>, Damage> {
+fn inflate(bits: &mut Bits, limit: usize) -> Result<Vec<u16>, Damage> {
     let mut text: Vec<u16> = Vec::new();
     // Each phrase is a stretch of the text so far.
     let mut phrases: Vec<Range<usize>> = vec![0..0; 3];
@@ -91,7 +91,7 @@ fn inflate(bits: &mut Bits) -> Result<Vec<u16>, Damage> {
                 text.push(text[previous.start]);
             }
         }
-        if text.len() > DECODED_LINK_BYTES {
+        if text.len() > limit {
             return Err(Damage::TooLarge);
         }
         phrases.extend(previous.map(|previous| previous.start..start + 1));

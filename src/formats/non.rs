@@ -19,13 +19,28 @@ pub fn read(text: &str) -> Result<Draft, Diagnostic> {
     }
     let mut draft = Draft::new("nonogram", height, width);
     (draft.title, draft.author) = (file.string("title"), file.string("by"));
-    draft.add_clues(ClueSite::Top, file.block("columns", "width", width)?);
-    draft.add_clues(ClueSite::Left, file.block("rows", "height", height)?);
+    let blocks =
+        |padded| Ok([file.block("columns", width, padded)?, file.block("rows", height, padded)?]);
+    // An editor may strip the blank lines that end a file. The totals tell that from a file cut short.
+    let [top, left] = blocks(false).or_else(|error: Diagnostic| {
+        blocks(true).ok().filter(|[top, left]| shaded(top) == shaded(left)).ok_or(error)
+    })?;
+    draft.add_clues(ClueSite::Top, top);
+    draft.add_clues(ClueSite::Left, left);
     if let Some(goal) = file.string("goal").filter(|goal| goal.len() == height * width) {
         let tokens = goal.bytes().map(|cell| if cell == b'0' { "." } else { "#" }.into());
         draft.solution = Some(Picture::new(width, tokens.collect()));
     }
     Ok(draft)
+}
+
+fn shaded(clues: &Picture) -> u64 {
+    clues
+        .tokens
+        .iter()
+        .flat_map(|clue| clue.split(','))
+        .filter_map(|run| run.parse::<u64>().ok())
+        .sum()
 }
 
 const ONE_COLOUR: &str = "only nonograms in black and white can be read";
@@ -71,7 +86,7 @@ impl<'a> File<'a> {
     }
 
     /// A clue for each of `length` lines. A blank line is an empty one, unless it is surplus.
-    fn block(&self, key: &str, size: &str, length: usize) -> Result<Picture, Diagnostic> {
+    fn block(&self, key: &str, length: usize, padded: bool) -> Result<Picture, Diagnostic> {
         let (at, heading) = self.required(key)?;
         let is_clue = |line: &&str| !line.starts_with(char::is_alphabetic);
         let mut lines: Vec<_> = self.lines[at + 1..].iter().copied().take_while(is_clue).collect();
@@ -80,10 +95,8 @@ impl<'a> File<'a> {
             lines.retain(|line| !line.is_empty());
         }
         let used = lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1);
-        // An editor may strip the blank lines that end a file.
-        let ends_file = self.lines[at + 1..].iter().all(is_clue);
-        if used > length || lines.len() < length && !ends_file {
-            let message = format!("`{key}` has {used} lines, and `{size}` is {length}");
+        if used > length || lines.len() < length && !padded {
+            let message = format!("`{key}` should have {length} lines, not {used}");
             return Err(self
                 .fault(heading, &message)
                 .hint("a blank line counts; write 0 for an empty one"));

@@ -265,7 +265,7 @@ fn payloads_inflate_as_lz_string_made_them() {
         let text: String =
             (0..length).map(|_| random.choice(['a', 'a', 'b', 'ä', '数', '🧩']).unwrap()).collect();
         let payload = lz_str::compress_to_base64(&text);
-        assert_eq!(link::decompress(&payload.replace('+', " ")), Ok(text));
+        assert_eq!(link::decompress(&payload.replace('+', " "), 1000), Ok(text));
     }
 }
 
@@ -282,7 +282,19 @@ fn a_payload_that_inflates_without_end_is_stopped() {
         .chunks(6)
         .map(|six| alphabet[six.iter().fold(0, |all, bit| all * 2 + bit) as usize])
         .collect();
-    assert_eq!(link::decompress(&payload), Err(Damage::TooLarge));
+    assert_eq!(link::decompress(&payload, 1000), Err(Damage::TooLarge));
+    let error = first_error(read(&format!("https://f-puzzles.com/?load={payload}")));
+    assert_eq!(error.message, "this link inflates past the limit of 16 MB");
+}
+
+#[test]
+fn a_collapsed_double_slash_is_restored() {
+    let json = |number: u32| fpuzzles_json(&format!(r#","title":"{number}{}""#, '\u{ffff}'));
+    let json =
+        (0..100).map(json).find(|json| lz_str::compress_to_base64(json).contains("//")).unwrap();
+    let collapsed = lz_str::compress_to_base64(&json).replacen("//", "/", 1);
+    let link = format!("https://sudokupad.app/fpuzzles{collapsed}");
+    assert_eq!(read(&link).unwrap().text, read(&json).unwrap().text);
 }
 
 #[test]
@@ -331,7 +343,8 @@ fn an_error_points_into_the_users_own_text() {
         (fpuzzles_json(r#","killercage":[{"cells":[],"value":"<5"}]"#), "\"killercage\"", "`<5`"),
         ("{\"size\": 4,\n !}".into(), "!", "JSON can't be read"),
         ("width 1\nheight 1\nrows\n1a\ncolumns\n1".into(), "1a", "not the length of a run"),
-        ("width 1\nheight 1\nrows\n1\n1\ncolumns\n1".into(), "rows", "has 2 lines"),
+        ("width 1\nheight 1\nrows\n1\n1\ncolumns\n1".into(), "rows", "lines, not 2"),
+        ("width 2\nheight 1\nrows\n2\ncolumns\n1".into(), "columns", "lines, not 1"),
         ("1...\n..7.\n.3..\n....".into(), "7", "can't stand"),
     ];
     for (text, marked, message) in cases {

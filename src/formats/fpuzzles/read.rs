@@ -1,5 +1,7 @@
 //! Reads f-puzzles JSON into a draft.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value as Json;
 
 use super::keys::{
@@ -75,7 +77,7 @@ impl<'a> Reader<'a> {
     fn read_grid(&mut self) -> Outcome {
         let size = self.size;
         let (mut tokens, mut regions) = (Vec::new(), usual_boxes(size));
-        let mut candidates: Vec<Mark> = Vec::new();
+        let mut candidates: BTreeMap<Vec<i64>, Vec<Cell>> = BTreeMap::new();
         for (index, entry) in items(&self.json["grid"]).iter().flat_map(items).enumerate() {
             let cell = (index / size + 1, index % size + 1);
             let digit = |value: &Json| self.origin.digit(value, cell, size, "grid");
@@ -87,10 +89,8 @@ impl<'a> Reader<'a> {
                 .collect::<Result<Vec<_>, _>>()?;
             allowed.sort_unstable();
             allowed.dedup();
-            match candidates.iter_mut().find(|mark| mark.values == allowed) {
-                _ if allowed.is_empty() => {}
-                Some(mark) => mark.groups[0].push(cell),
-                None => candidates.push(Mark::new("candidates", allowed, vec![vec![cell]])),
+            if !allowed.is_empty() {
+                candidates.entry(allowed).or_default().push(cell);
             }
             match entry.get("region") {
                 None => {}
@@ -104,7 +104,8 @@ impl<'a> Reader<'a> {
         }
         self.draft.add_clues(ClueSite::Cells, Picture::new(size, tokens));
         self.draft.set_sudoku_regions(regions);
-        self.draft.marks = candidates;
+        let mark = |(allowed, area)| Mark::new("candidates", allowed, vec![area]);
+        self.draft.marks = candidates.into_iter().map(mark).collect();
         Ok(())
     }
 

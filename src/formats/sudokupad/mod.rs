@@ -17,6 +17,8 @@ use crate::source::Diagnostic;
 
 /// No identifier of a puzzle on SudokuPad's server is longer.
 const LONGEST_SHORT_ID: usize = 60;
+/// Mending takes many tries, so each must be quick.
+const LARGEST_MENDED: usize = 200_000;
 
 pub fn read(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Draft, Diagnostic> {
     let input = text.trim().trim_matches(['<', '>']);
@@ -68,14 +70,13 @@ fn unpack(id: &str, origin: &Origin) -> Result<Json, Diagnostic> {
     let prefix =
         ["fpuzzles", "fpuz", "scl", "ctc"].into_iter().find_map(|prefix| id.strip_prefix(prefix));
     let payload = prefix.unwrap_or(id);
-    let attempt = |payload: &str| {
-        let text = link::decompress(payload)?;
+    let attempt = |payload: &str, limit: usize| {
+        let text = link::decompress(payload, limit)?;
         serde_json::from_str(&text).ok().or_else(|| zipped::parse(&text)).ok_or(Damage::Garbled)
     };
-    let outcome = attempt(payload).or_else(|damage| {
-        let mut mended = link::with_a_slash_restored(payload)
-            .filter(|_| damage != Damage::TooLarge && payload.len() < 20_000);
-        mended.find_map(|payload| attempt(&payload).ok()).ok_or(damage)
+    let outcome = attempt(payload, DECODED_LINK_BYTES).or_else(|damage| {
+        let mut mended = link::with_a_slash_restored(payload);
+        mended.find_map(|payload| attempt(&payload, LARGEST_MENDED).ok()).ok_or(damage)
     });
     outcome.map_err(|damage| match damage {
         _ if id.len() <= LONGEST_SHORT_ID && !payload.starts_with("N4I") => origin
