@@ -7,6 +7,7 @@ pub mod export;
 pub mod game;
 pub mod houses;
 mod race;
+mod routes;
 pub mod search;
 
 pub use race::{Findings, two_solutions};

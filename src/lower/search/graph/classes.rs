@@ -27,19 +27,12 @@ pub fn lower(view: &mut View, measure: &mut Measure) -> Result<(), Stop> {
         classify(view, measure, node, &floors, &mut classes);
     }
     let of = |node: u32| &classes[node as usize * floors.len()..][..floors.len()];
-    let share = |view: &mut View, guard: Lit, first: u32, second: u32| {
-        for (&first, &second) in of(first).iter().zip(of(second)) {
-            view.clause(&[!guard, !first, second]);
-            view.clause(&[!guard, first, !second]);
-        }
-        view.lowering.budget.check()
-    };
     let is_exact =
         |class: usize| floors[class] + 1 == *floors.get(class + 1).unwrap_or(&(total + 1));
     let network = view.joined();
     let mut is_shared = vec![false; network.edges.len()];
     for (first, second, atom) in std::mem::take(&mut measure.comparisons) {
-        share(view, atom.lit, first, second)?;
+        view.share(atom.lit, of(first), of(second))?;
         for class in (0..floors.len()).filter(|&class| is_exact(class)) {
             view.clause(&[!of(first)[class], !of(second)[class], atom.lit]);
         }
@@ -56,7 +49,7 @@ pub fn lower(view: &mut View, measure: &mut Measure) -> Result<(), Stop> {
     for (&(first, second, on), _) in
         network.edges.iter().zip(is_shared).filter(|(_, shared)| !shared)
     {
-        share(view, on, first, second)?;
+        view.share(on, of(first), of(second))?;
     }
     Weights { network, scale: measure.scale.clone(), floors, classes }.install(view.solver());
     Ok(())

@@ -39,6 +39,7 @@ struct Groups<'a, 'v, 'm, 'w> {
     pairs: BTreeMap<u32, Vec<(u32, &'w Wanted<'w>)>>,
     /// The nodes within reach of each start that is to have members.
     chosen: BTreeMap<Starts, Vec<u32>>,
+    is_partition: bool,
     allowance: usize,
     seen: Marks,
     barred: Marks,
@@ -54,7 +55,7 @@ pub fn lower<'m>(
     let mut groups = Groups::new(view, facts, atoms, is_partition);
     let anchors = groups.choose_anchors()?;
     groups.choose_others()?;
-    let members = groups.define_members(is_partition)?;
+    let members = groups.define_members()?;
     if let Some(anchors) = &anchors {
         groups.share_out(anchors, &members);
     }
@@ -112,6 +113,7 @@ impl<'a, 'v, 'm, 'w> Groups<'a, 'v, 'm, 'w> {
             measures,
             pairs,
             chosen: BTreeMap::new(),
+            is_partition,
             allowance: MOST_MEMBERS,
             seen,
             barred,
@@ -140,6 +142,18 @@ impl<'a, 'v, 'm, 'w> Groups<'a, 'v, 'm, 'w> {
             self.barred.clear();
             for &(other, _) in pairs.iter().filter(|pair| self.view.always(!pair.1.lit)) {
                 self.barred.insert(other);
+            }
+            // In a partition, a wall beside the start is the way to say that two are apart.
+            if let (true, &[start]) = (self.is_partition, starts) {
+                for step in self
+                    .view
+                    .network
+                    .around(start)
+                    .iter()
+                    .filter(|step| self.view.always(!step.lit))
+                {
+                    self.barred.insert(step.to);
+                }
             }
             let is_barred = |node: u32| self.barred.contains(node) || taken(node);
             let reach = surroundings(self.view, starts, cap, is_barred, &mut self.seen);
@@ -239,7 +253,7 @@ impl<'a, 'v, 'm, 'w> Groups<'a, 'v, 'm, 'w> {
     }
 
     /// Gives the chosen starts their members, and lowers every atom that those can answer.
-    fn define_members(&mut self, is_partition: bool) -> Result<BTreeMap<Starts, Members>, Stop> {
+    fn define_members(&mut self) -> Result<BTreeMap<Starts, Members>, Stop> {
         let mut all = BTreeMap::new();
         // That two starts are together is one fact, whichever of them it is seen from.
         let mut mutual: FxHashMap<(u32, u32), Lit> = FxHashMap::default();
@@ -249,7 +263,7 @@ impl<'a, 'v, 'm, 'w> Groups<'a, 'v, 'm, 'w> {
         }
         let mut positions = vec![0; self.view.nodes.len()];
         for (starts, nodes) in std::mem::take(&mut self.chosen) {
-            self.view.lowering.budget.check()?;
+            self.view.lowering.check_size()?;
             let single = starts.first().copied().filter(|_| starts.len() == 1);
             let pairs = single.and_then(|start| self.pairs.remove(&start)).unwrap_or_default();
             let mut lits: Vec<Option<Lit>> = vec![None; nodes.len()];
@@ -285,7 +299,7 @@ impl<'a, 'v, 'm, 'w> Groups<'a, 'v, 'm, 'w> {
                     None => {}
                 }
             }
-            let is_part = is_partition && single.is_some();
+            let is_part = self.is_partition && single.is_some();
             members.define(self.view, &starts, &sizes, is_part, &mut positions);
             all.insert(starts, members);
         }

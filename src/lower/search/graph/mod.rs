@@ -6,6 +6,7 @@
 mod classes;
 mod facts;
 mod groups;
+mod labels;
 mod measure;
 mod members;
 mod shapes;
@@ -18,6 +19,7 @@ use std::collections::BTreeMap;
 use super::{Lowering, Wanted};
 use crate::budget::Stop;
 use crate::engine::search::Lit;
+use crate::lower::routes::Routes;
 use crate::model::{GraphId, Model, Node};
 use facts::Facts;
 use view::View;
@@ -39,16 +41,34 @@ pub fn lower(
         graphs.entry(graph.index()).or_default().1.push(guard);
     }
     let facts = Facts::new(lowering);
-    for (graph, (atoms, guards)) in graphs {
+    for (graph, (mut atoms, guards)) in graphs {
         lowering.budget.check()?;
         let mut view = View::new(lowering, graph);
         for atom in &atoms {
             shapes::lower(&mut view, atom);
         }
+        label_routes(&mut view, graph, &mut atoms)?;
         groups::lower(&mut view, &facts, &atoms, &guards)?;
         view.finish();
     }
     Ok(())
+}
+
+/// Takes out the `atoms` that say which ends a line joins, if labels can say it instead.
+fn label_routes(view: &mut View, graph: usize, atoms: &mut Vec<&Wanted>) -> Result<(), Stop> {
+    let ends = |atom: &Wanted| match *atom.node {
+        Node::Together(_, first, second) if atom.lit == Lit::TRUE => {
+            Some([first.min(second), first.max(second)])
+        }
+        _ => None,
+    };
+    if view.lowering.explaining || !atoms.iter().any(|atom| ends(atom).is_some()) {
+        return Ok(());
+    }
+    let routes = Routes::find(view.lowering.model).filter(|routes| routes.graph.index() == graph);
+    let Some(Routes { pairs, .. }) = routes else { return Ok(()) };
+    atoms.retain(|atom| ends(atom).is_none_or(|ends| pairs.binary_search(&ends).is_err()));
+    labels::lower(view, &pairs)
 }
 
 fn graph_of(model: &Model, node: &Node) -> GraphId {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Lowering, Wanted};
+use crate::budget::Stop;
 use crate::engine::search::graph::{Claim, Network, Referee};
 use crate::engine::search::{Lit, Solver};
 use crate::model::Graph;
@@ -38,6 +39,15 @@ impl<'a, 'm> View<'a, 'm> {
     pub fn equate(&mut self, first: Lit, second: Lit) {
         self.clause(&[!first, second]);
         self.clause(&[first, !second]);
+    }
+
+    /// Makes two lists of literals alike while `guard` holds.
+    pub fn share(&mut self, guard: Lit, first: &[Lit], second: &[Lit]) -> Result<(), Stop> {
+        for (&first, &second) in first.iter().zip(second) {
+            self.clause(&[!guard, !first, second]);
+            self.clause(&[!guard, first, !second]);
+        }
+        self.lowering.check_size()
     }
 
     /// Whether `lit` is true in every solution.

@@ -1,0 +1,71 @@
+use super::Routes;
+use crate::budget::Budget;
+use crate::ground;
+use crate::lower::{Engine, Route, plain_search, two_solutions};
+use crate::puzzle::Puzzle;
+use crate::source::NoFiles;
+
+/// Rules that look at some of the squares, or at all of them.
+const VARIANTS: &[&str] = &[
+    "",
+    "",
+    "",
+    "rule \"Used\" r2c2.exits == 2",
+    "rule \"Unused\" r2c3.exits == 0",
+    "rule \"Given\" link(r2c2, right).line",
+    "rule \"Straight\" link(r2c2, right).line == link(r2c2, left).line",
+    "rule \"Apart\" link(r1c1, right).line != link(r3c3, up).line",
+    "rule \"Long\" count(links where line) >= 9",
+    "rule \"Passes\" r2c2 in group(r3c3, cells, links where line)",
+    "rule \"Size\" count(group(r2c2, cells, links where line)) > 3",
+];
+
+/// Keeping to taut lines gives the verdict that counting gives, whatever else the rules say.
+#[test]
+fn taut_lines_keep_the_verdict() {
+    let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::default());
+    let (mut verdicts, mut recognised) = ([0; 3], 0);
+    for round in 0..400 {
+        let (rows, columns) = (random.usize(3..=4), random.usize(3..=4));
+        let mut tokens = vec![".".to_string(); rows * columns];
+        let ends = 2 * random.usize(1..=3);
+        (0..ends).for_each(|end| tokens[end] = (end / 2).to_string());
+        random.shuffle(&mut tokens);
+        let picture: Vec<String> = tokens.chunks(columns).map(|row| row.join(" ")).collect();
+        let variant = VARIANTS[round % VARIANTS.len()];
+        let text = format!("use numberlink\n{variant}\nclues {{\n{}\n}}\n", picture.join("\n"));
+        let puzzle = Puzzle::load("test", text.clone(), &NoFiles, &[], &budget).ok().unwrap();
+        let mut model =
+            ground::ground(&puzzle, &ground::Options { lemmas: true }, &budget).unwrap();
+        recognised += Routes::find(&model).is_some() as usize;
+
+        let route = Route::new(&puzzle, &model, Engine::Search, &budget).unwrap();
+        let found = two_solutions(&puzzle, &model, &route, &budget).solutions;
+        let mut labelled = Vec::new();
+        let visit = &mut |holds: &dyn Fn(_) -> bool| {
+            labelled.push(model.decode(holds));
+            true
+        };
+        plain_search(&model, &budget).unwrap().enumerate(&[], &budget, visit).unwrap();
+        assert_eq!(found.len(), labelled.len().min(2), "{text}");
+        assert!(found.iter().all(|solution| labelled.contains(solution)), "{text}");
+        assert!(found.len() < 2 || found[0] != found[1], "{text}");
+        verdicts[found.len()] += 1;
+
+        // Without an answer there are no routes, so the same rules are lowered the general way.
+        let answer = std::mem::take(&mut model.answer);
+        let (mut general, mut count) = (plain_search(&model, &budget).unwrap(), 0);
+        while general.solve(&[], &budget, None).unwrap() == crate::lower::search::Outcome::Satisfied
+        {
+            let changes: Vec<_> =
+                answer.iter().map(|&bit| bit.negated_if(general.value(bit))).collect();
+            general.add_clause(&changes).unwrap();
+            count += 1;
+        }
+        assert_eq!(count, labelled.len(), "{text}");
+    }
+    assert!(
+        recognised > 300 && verdicts.iter().all(|&count| count > 20),
+        "{recognised} {verdicts:?}"
+    );
+}
