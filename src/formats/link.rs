@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+pub const COPY_AGAIN: &str = "copy the whole link again, and put it in quotes on a command line";
+
 const BASE64: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

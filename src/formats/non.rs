@@ -21,7 +21,7 @@ pub fn read(text: &str) -> Result<Draft, Diagnostic> {
     (draft.title, draft.author) = (file.string("title"), file.string("by"));
     let blocks =
         |padded| Ok([file.block("columns", width, padded)?, file.block("rows", height, padded)?]);
-    // An editor may strip the blank lines that end a file. The totals tell that from a file cut short.
+    // An editor may strip a file's last blank lines. The totals tell that from a file cut short.
     let [top, left] = blocks(false).or_else(|error: Diagnostic| {
         blocks(true).ok().filter(|[top, left]| shaded(top) == shaded(left)).ok_or(error)
     })?;

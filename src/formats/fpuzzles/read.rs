@@ -249,7 +249,8 @@ impl<'a> Reader<'a> {
             && dots("black_dot").count() > 0
             && dots("black_dot").all(|dot| !dot.values.is_empty())
         {
-            let message = "no dot has the ratio 2, so that ratio is allowed without a dot; some solvers forbid it";
+            let message =
+                "no dot has the ratio 2, so it is allowed without one; some solvers forbid it";
             warnings.push(self.origin.fault("negative", message));
         }
         files.into_iter().for_each(|file| self.draft.add_use(file));

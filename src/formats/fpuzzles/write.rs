@@ -162,6 +162,7 @@ fn entries(shape: Shape, mark: &Mark, size: usize) -> Vec<Json> {
         Shape::Lines => vec![json!({ "lines": [names(&cells)] })],
         Shape::Arrow => vec![arrow(&mark.groups)],
         Shape::Diagonal => {
+            let clue = name(&cells[0]);
             let step = |from: usize, to: usize| to as isize - from as isize;
             let (down, right) = (step(cells[0].0, cells[1].0), step(cells[0].1, cells[1].1));
             let direction =
@@ -171,9 +172,7 @@ fn entries(shape: Shape, mark: &Mark, size: usize) -> Vec<Json> {
                 [next.0, next.1].iter().all(|at| (1..=size).contains(at)).then_some(next)
             };
             let diagonal: Vec<_> = std::iter::successors(Some(cells[1]), next).take(size).collect();
-            vec![
-                json!({ "cell": name(&cells[0]), "cells": names(&diagonal), "direction": direction }),
-            ]
+            vec![json!({ "cell": clue, "cells": names(&diagonal), "direction": direction })]
         }
     }
 }
@@ -198,7 +197,10 @@ fn draw_copy(drawn: Drawn, key: &str, cells: &[Cell], value: Option<i64>, json: 
         figure["fromConstraint"] = json!(key);
         push(json, list, figure);
     };
-    let shape = |cell: &Cell, fill: &str, outline: &str, size: f64| json!({ "cells": [name(cell)], "baseC": fill, "outlineC": outline, "width": size, "height": size });
+    let shape = |cell: &Cell, fill: &str, outline: &str, size: f64| {
+        let cells = [name(cell)];
+        json!({ "cells": cells, "baseC": fill, "outlineC": outline, "width": size, "height": size })
+    };
     match drawn {
         Drawn::Line(colour) => {
             add("line", json!({ "lines": [names(cells)], "outlineC": colour, "width": 0.3 }));

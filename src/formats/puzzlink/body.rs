@@ -1,9 +1,8 @@
 //! A cursor over a link's body.
 
+use crate::formats::link::COPY_AGAIN;
 use crate::formats::{quoted, span_of};
 use crate::source::Diagnostic;
-
-pub const COPY_AGAIN: &str = "copy the whole link again, and put it in quotes on a command line";
 
 pub struct Body<'a> {
     rest: &'a str,

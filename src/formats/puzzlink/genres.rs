@@ -65,6 +65,12 @@ const NO_HOLES: Part = Without(super::codes::BITS, "holes");
 const SHIPS: Renames =
     &[("0", "~"), ("1", "^"), ("2", "v"), ("3", "<"), ("4", ">"), ("5", "+"), ("6", "o")];
 
+const EVERY_CELL: &str = r#"rule "The loop visits every cell"
+  every c in cells: count(c.links where line) > 0"#;
+
+const EVERY_VERTEX: &str = r#"rule "The loop visits every vertex"
+  every v in vertices: count(v.edges where line) > 0"#;
+
 const COUNTRY_WALL: &str = r#"mark wall(pair)
   rule "The loop visits a cell beside a wall"  some c in pair: count(c.links where line) > 0
   draw walls at edge(pair[1], pair[2] - pair[1])"#;
@@ -158,12 +164,8 @@ pub fn standard_fleet(longest: usize) -> Vec<usize> {
 pub fn flag(genre: &str, flag: &str) -> Option<Option<&'static str>> {
     match (genre, flag) {
         ("yajilin", "b") | ("lits" | "creek" | "slant" | "norinori", "c") => Some(None),
-        ("masyu" | "geradeweg" | "balance-loop", "f") => Some(Some(
-            "rule \"The loop visits every cell\"\n  every c in cells: count(c.links where line) > 0",
-        )),
-        ("slitherlink", "f") => Some(Some(
-            "rule \"The loop visits every vertex\"\n  every v in vertices: count(v.edges where line) > 0",
-        )),
+        ("masyu" | "geradeweg" | "balance-loop", "f") => Some(Some(EVERY_CELL)),
+        ("slitherlink", "f") => Some(Some(EVERY_VERTEX)),
         _ => None,
     }
 }

@@ -12,6 +12,7 @@ mod write;
 pub use write::write;
 
 use super::draft::Draft;
+use super::link::COPY_AGAIN;
 use super::{quoted, span_of};
 use crate::limits::PUZZLE_CELLS;
 use crate::source::{Diagnostic, closest};
@@ -49,8 +50,7 @@ pub fn read(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Draft, Diagnos
     let size = |field: &str| {
         let size = field.parse().ok().filter(|&size: &usize| size > 0);
         size.ok_or_else(|| {
-            fault(field, "the grid's width and height should stand here".into())
-                .hint(body::COPY_AGAIN)
+            fault(field, "the grid's width and height should stand here".into()).hint(COPY_AGAIN)
         })
     };
     let (width, height) = (size(field)?, size(next())?);
@@ -100,10 +100,9 @@ fn find_genre(typed: &str, text: &str) -> Result<&'static Genre, Diagnostic> {
             return Diagnostic::at(at, "this link holds a saved game, not a puzzle")
                 .hint("open it, and take the puzzle's own link from File > Export URL");
         }
-        let hint = match closest(id, GENRES.iter().flat_map(|genre| genre.ids).copied()) {
-            Some(near) => format!("the nearest is `{near}`; `puz genres` lists the library, and a .puz file can state other rules"),
-            None => "`puz genres` lists the library, and a .puz file can state other rules".into(),
-        };
+        let near = closest(id, GENRES.iter().flat_map(|genre| genre.ids).copied());
+        let near = near.map(|near| format!("the nearest is `{near}`; ")).unwrap_or_default();
+        let hint = near + "`puz genres` lists the library, and a .puz file can state other rules";
         Diagnostic::at(at, format!("the library has no genre for {} links", quoted(id))).hint(hint)
     })
 }
@@ -115,5 +114,5 @@ fn unknown_link(link: &str, text: &str) -> Diagnostic {
             .hint("write the puzzle as a .puz file; `puz new GENRE` starts one");
     }
     Diagnostic::at(at, "this link holds no puzzle, and puz never uses the network")
-        .hint("open it in a browser, and copy the long puzz.link, f-puzzles or SudokuPad link that it leads to")
+        .hint("open it in a browser, and copy the long link that it leads to")
 }

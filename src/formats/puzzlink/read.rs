@@ -103,13 +103,13 @@ fn walls(body: &mut Body, draft: &mut Draft) -> Result<Vec<[Cell; 2]>, Diagnosti
     Ok(inside)
 }
 
-/// Each pair of cells side by side, then each pair one above the other, in the order of a link's walls.
+/// The two cells of each wall, in a link's order: side by side, then one above the other.
 pub fn neighbours(height: usize, width: usize) -> impl Iterator<Item = (usize, usize)> {
     let across = (0..height * width).filter(move |a| (a + 1) % width != 0).map(|a| (a, a + 1));
     across.chain((0..(height - 1) * width).map(move |a| (a, a + width)))
 }
 
-/// The regions that open sides join, numbered in reading order. `is_open` gets the earlier cell first.
+/// The regions that open sides join, in reading order. `is_open` gets the earlier cell first.
 pub fn flood(draft: &Draft, is_open: impl Fn(usize, usize) -> bool) -> Vec<Option<usize>> {
     let (width, cells) = (draft.width, draft.height * draft.width);
     let mut regions = vec![None; cells];

@@ -269,5 +269,6 @@ fn is_delimiter(c: char) -> bool {
 fn is_separator(c: char) -> bool {
     is_space(c)
         || is_delimiter(c)
-        || matches!(c, '|' | '!' | '[' | ']' | '{' | '}' | '"' | '\'' | '\u{2018}'..='\u{201d}' | '\u{2500}'..='\u{257f}')
+        || matches!(c, '|' | '!' | '[' | ']' | '{' | '}' | '"' | '\'')
+        || matches!(c, '‘'..='”' | '─'..='╿')
 }

@@ -3,7 +3,7 @@ use super::{Grid, Reader};
 const NINE: &str =
     "1.3.5...9.5.7...2.7......5..3..6.8..5.7.....4.9.2...6....6.8.1.6.8......9...4.6..";
 
-/// Each puzzle as one line in its own alphabet, and each bad line as its number and the marked text.
+/// Each puzzle as one line in its own alphabet, and each bad line as its number and message.
 fn outcomes(text: &str) -> Vec<String> {
     let mut reader = Reader::new(text.as_bytes());
     let outcome = || {

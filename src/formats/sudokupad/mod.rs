@@ -78,13 +78,20 @@ fn unpack(id: &str, origin: &Origin) -> Result<Json, Diagnostic> {
         let mut mended = link::with_a_slash_restored(payload);
         mended.find_map(|payload| attempt(&payload, LARGEST_MENDED).ok()).ok_or(damage)
     });
-    outcome.map_err(|damage| match damage {
-        _ if id.len() <= LONGEST_SHORT_ID && !payload.starts_with("N4I") => origin
-            .fault("", "this short link names a puzzle on a server, and puz never uses the network")
-            .hint("ask the setter for the long link, which has `fpuzzles` or `?load=` in it, or export one from f-puzzles"),
-        Damage::TooLarge => origin.fault("", &format!("this link inflates past the limit of {} MB", DECODED_LINK_BYTES >> 20)),
-        _ => origin
-            .fault("", if damage == Damage::CutShort { "this link is cut short" } else { "this link is damaged" })
-            .hint("copy the whole link again, and put it in quotes on a command line"),
+    outcome.map_err(|damage| {
+        if id.len() <= LONGEST_SHORT_ID && !payload.starts_with("N4I") {
+            let message =
+                "this short link names a puzzle on a server, and puz never uses the network";
+            let hint = "ask the setter for the long link, which has `fpuzzles` or `?load=` in it";
+            return origin.fault("", message).hint(hint);
+        }
+        match damage {
+            Damage::CutShort => origin.fault("", "this link is cut short").hint(link::COPY_AGAIN),
+            Damage::Garbled => origin.fault("", "this link is damaged").hint(link::COPY_AGAIN),
+            Damage::TooLarge => {
+                let megabytes = DECODED_LINK_BYTES >> 20;
+                origin.fault("", &format!("this link inflates past the limit of {megabytes} MB"))
+            }
+        }
     })
 }

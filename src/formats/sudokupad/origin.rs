@@ -38,7 +38,7 @@ impl Origin<'_> {
 
     pub fn unknown(&self, key: &str, name: &str) -> Diagnostic {
         self.fault(key, &format!("the constraint {} can't be read", quoted(name)))
-            .hint("take it out, convert the rest with `puz convert --to puz`, and state its rule in that file")
+            .hint("take it out, run `puz convert --to puz`, and state its rule in that file")
     }
 
     /// The side of a square list of rows.
