@@ -101,6 +101,8 @@ impl File<'_> {
         }
         if self.writer.choices.one_in(2) {
             self.picture("regions", height, width, &["A", "B", "A", "B", "C", "."]);
+        } else {
+            self.line("regions = []");
         }
         if self.writer.choices.one_in(4) {
             self.picture("clues left", 1, height, &[".", "1", "2", "1,1", "0"]);

@@ -26,6 +26,16 @@ fn check_count(puzzle: &Puzzle, expected: &str) -> Result<(), String> {
     agreement::check(puzzle, &answers).map(|_| ())
 }
 
+fn check_implied(puzzle: &Puzzle, sentence: &str) -> Result<(), String> {
+    let mut without = puzzle.clone();
+    without.program.rules.retain(|rule| rule.sentence != sentence);
+    let [all, rest] =
+        [puzzle, &without].map(|puzzle| brute::answers(puzzle, true).unwrap_or_default());
+    let is_implied =
+        without.program.rules.len() < puzzle.program.rules.len() && !all.is_empty() && all == rest;
+    if is_implied { Ok(()) } else { Err("the other rules don't imply it on this board".into()) }
+}
+
 fn check_case(genre: &str, case: &Case) -> Result<(), String> {
     let puzzle = load(&format!("use {genre}\n{}", case.board))?;
     match case.heading.split_once(' ') {
@@ -35,7 +45,8 @@ fn check_case(genre: &str, case: &Case) -> Result<(), String> {
             let broken = Vec::from_iter(broken.iter().map(|sentence| format!("\"{sentence}\"")));
             if broken == [expected] { Ok(()) } else { Err(format!("it breaks {broken:?}")) }
         }
-        _ => Err("a case is `=== count N` or `=== breaks \"…\"`".into()),
+        Some(("implied", sentence)) => check_implied(&puzzle, sentence.trim_matches('"')),
+        _ => Err("a case is `count`, `breaks` or `implied`".into()),
     }
 }
 
@@ -61,7 +72,8 @@ fn problems(genre: &str) -> Vec<String> {
     let mut additions = String::new();
     for sentence in sentences {
         let heading = format!("breaks \"{sentence}\"");
-        if cases.iter().any(|case| case.heading == heading) {
+        let implied = format!("implied \"{sentence}\"");
+        if cases.iter().any(|case| case.heading == heading || case.heading == implied) {
             continue;
         }
         let example = std::fs::read_to_string(in_repository(&format!("examples/{genre}.puz")));

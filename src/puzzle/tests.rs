@@ -11,7 +11,7 @@ struct Rules;
 
 impl Files for Rules {
     fn read(&self, _from: &str, path: &str) -> Result<(String, String), String> {
-        let reading = "find shaded on cells\nrule \"All is read\" count(cells with clue) + count(regions) >= 0\n";
+        let reading = "regions = []\nfind shaded on cells\nrule \"All is read\" count(cells with clue) + count(regions) >= 0\n";
         let text = match path {
             "numbers" => "clue on cells, sides, vertices: \"{size}\"",
             "signs" => "clue on cells: \"+\" | \"-\" | \"|\" | \"/\" | \"{total}+\" | -3..3",
@@ -193,6 +193,7 @@ fn faulty_boards() {
             "grid 1 x 1 / clues { 1 }",
             "find x / clue on cells: 1..2 / clues { 1 }",
             "find x / regions { A }",
+            "use norinori / grid 2 x 2",
             "use sudoku / piece A { # }",
         ],
     );

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Reader;
 use crate::program::{
     Builtin, ClueFieldId, CluePattern, ClueSite, DefinitionId, Expression, ExpressionKind, Field,
-    LayerContent, MarkKindId, PatternPart, Program, RegionSetting, Setting, Shapes, Subject,
+    LayerContent, MarkKindId, PatternPart, Program, RegionSetting, Role, Setting, Shapes, Subject,
 };
 use crate::source::{Diagnostic, Failure, FileId, Span};
 
@@ -27,6 +27,7 @@ impl Reader<'_> {
         let reads = Reads::of(program);
         let refuse =
             |span, message: &str, hint| Err(Diagnostic::at(span, message).hint(hint).into());
+        let board = self.size_statement().unwrap_or(Span::new(FileId(0), 0, 0));
         for clues in &settings.clues {
             let site = clues.value.site;
             let mut patterns = program.clue_patterns.iter().filter(|it| it.sites.contains(&site));
@@ -45,6 +46,10 @@ impl Reader<'_> {
             && !reads.regions
         {
             return refuse(span, "no rule reads these regions", FORGOTTEN_USE);
+        }
+        if reads.regions && settings.regions.is_none() {
+            let hint = "draw them as `regions { … }`, or say that there are none: `regions = []`";
+            return refuse(board, "the rules speak of regions, but the board has none", hint);
         }
         if let Some(mark) = settings.marks.iter().find(|mark| !reads.marks.contains(&mark.kind)) {
             let message =
@@ -68,15 +73,16 @@ impl Reader<'_> {
         let is_empty = self.sources.file(FileId(0)).text.trim().is_empty();
         let message = if is_empty { "this file is empty" } else { "there is nothing to find" };
         let hint = "name a genre with a line such as `use sudoku`, or declare a layer with `find`";
-        refuse(self.size_statement().unwrap_or(Span::new(FileId(0), 0, 0)), message, hint)
+        refuse(board, message, hint)
     }
 }
 
 impl Reads {
     fn of(program: &Program) -> Reads {
         let mut reads = Reads::default();
-        let mut pending = Vec::from_iter(program.rules.iter().map(|rule| &rule.condition));
-        reads.marks.extend(program.rules.iter().filter_map(|rule| rule.mark));
+        let rules = || program.rules.iter().filter(|rule| rule.role != Role::Convention);
+        let mut pending = Vec::from_iter(rules().map(|rule| &rule.condition));
+        reads.marks.extend(rules().filter_map(|rule| rule.mark));
         reads.marks.extend(program.drawings.iter().filter_map(|drawing| match drawing.subject {
             Subject::Mark(kind) => Some(kind),
             _ => None,
