@@ -1,6 +1,6 @@
-//! The built-in library: the files of `library/`, embedded in the binary.
+//! The built-in library: the files of `library/` and of its folders, embedded in the binary.
 
-use include_dir::{Dir, include_dir};
+use include_dir::{Dir, File, include_dir};
 
 use crate::source::SourceFile;
 
@@ -9,26 +9,26 @@ static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/library");
 /// The file that is in scope without a `use`.
 pub const PRELUDE: &str = "prelude";
 
-/// What `use` can name, such as `sudoku` and `sudoku/thermo`, in alphabetical order.
+/// Each file with its name. Names are compared as text, which is far quicker than as paths.
+fn files() -> impl Iterator<Item = (&'static str, &'static File<'static>)> {
+    let files = LIBRARY.files().chain(LIBRARY.dirs().flat_map(Dir::files));
+    files.filter_map(|file| Some((file.path().to_str()?.strip_suffix(".puz")?, file)))
+}
+
+/// What `use` can name, such as `sudoku` and `sudoku/antiknight`, in alphabetical order.
 pub fn names() -> Vec<&'static str> {
-    let mut names = Vec::new();
-    let mut folders = vec![&LIBRARY];
-    while let Some(folder) = folders.pop() {
-        folders.extend(folder.dirs());
-        names.extend(folder.files().filter_map(|file| file.path().to_str()?.strip_suffix(".puz")));
-    }
-    names.retain(|&name| name != PRELUDE);
+    let mut names: Vec<_> = files().map(|(name, _)| name).filter(|&name| name != PRELUDE).collect();
     names.sort_unstable();
     names
 }
 
 /// The text of one of `names`, or of the prelude.
 pub fn source(name: &str) -> Option<&'static str> {
-    LIBRARY.get_file(format!("{name}.puz"))?.contents_utf8()
+    files().find(|&(own, _)| own == name)?.1.contents_utf8()
 }
 
 /// The same, under the name that errors give it.
 pub fn file(name: &str) -> Option<SourceFile> {
-    let text = source(name).filter(|_| !name.contains('.'))?.into();
+    let text = source(name)?.into();
     Some(SourceFile { name: format!("library/{name}.puz"), text, built_in: true })
 }

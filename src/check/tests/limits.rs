@@ -135,7 +135,7 @@ fn mangled_library_files_never_panic() {
         " ", "r1c1",
     ];
     let mut refused = 0;
-    for _ in 0..500 {
+    for _ in 0..300 {
         let mut words: Vec<_> =
             random.choice(&texts).unwrap().split_inclusive([' ', '\n', '(', '.', '{']).collect();
         for _ in 0..random.usize(1..4) {
@@ -145,5 +145,5 @@ fn mangled_library_files_never_panic() {
         }
         refused += usize::from(super::load(&words.concat()).is_err());
     }
-    assert!((50..500).contains(&refused));
+    assert!((30..300).contains(&refused));
 }

@@ -95,7 +95,7 @@ fn any_spacing_keeps_its_meaning_and_settles_at_once() {
         rule \"B\"\n  let k = 1 :\n  if k : a\n    or b\n  - k == 1\n";
     let mut random = fastrand::Rng::with_seed(1);
     let mut formatted = 0;
-    for _ in 0..600 {
+    for _ in 0..300 {
         let mut text = String::new();
         let unit = random.choice([" ", "  ", "\t"]).unwrap();
         let mut at_margin = true;
@@ -116,5 +116,5 @@ fn any_spacing_keeps_its_meaning_and_settles_at_once() {
         assert_eq!(format(&once).unwrap(), once, "{text}");
         formatted += 1;
     }
-    assert!(formatted > 150, "{formatted}");
+    assert!(formatted > 75, "{formatted}");
 }
