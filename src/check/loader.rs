@@ -196,7 +196,7 @@ impl Loader<'_> {
 
 fn find_genre(genre: &Name) -> Checked<SourceFile> {
     let typed = genre.text.as_str();
-    if let Some(file) = library::file(typed) {
+    if let Some(file) = library::file(typed).filter(|_| typed != library::PRELUDE) {
         return Ok(file);
     }
     let names = library::names();
@@ -204,6 +204,7 @@ fn find_genre(genre: &Name) -> Checked<SourceFile> {
     let meant = names.iter().copied().find(in_folder).or_else(|| closest(typed, names.clone()));
     let hint = match meant {
         _ if typed.contains('.') => format!("a file of your own is in quotes: `use \"{typed}\"`"),
+        _ if typed == library::PRELUDE => "the prelude is always in use".into(),
         Some(name) => format!("did you mean `{name}`?"),
         None => {
             "`puz genres` lists them; a file of your own is used as `use \"my-rules.puz\"`".into()

@@ -159,6 +159,9 @@ fn hint_for_token(tokens: &[Token], at: usize, expected: &[Rule]) -> Option<Stri
         "if" if after_value && token.indent.is_none() => "to pick from a list, write `where`",
         "else" if after_value => "with `else`, write `if condition then a else b`",
         "-" if at == 2 && tokens[0].text == "mark" => "join the words of a name with `_`",
+        word if after_value && is_number(word) && !word.ends_with(char::is_numeric) => {
+            "to multiply, write `*`"
+        }
         word if before == "." && is_number(word) => "numbers are whole; a range is written `1..9`",
         word if token.indent.is_some() && STATEMENT_WORDS.contains(&word) && word != "let" => {
             "an indented line continues the statement above it, so start this one at the margin"

@@ -245,15 +245,13 @@ impl Scanner<'_> {
         }
         let closed_some = self.close_bodies(indent);
         if self.level.bracket.is_some() || self.outer.is_empty() && !closed_some {
-            return self.check_reach(token, indent);
+            return self.check_continuation(at, indent);
         }
-        let is_sign_of_number = token.text == "-"
-            && self.tokens.get(at + 1).is_some_and(|next| next.span.start == token.span.end);
-        if is_joiner(token.text) && !is_sign_of_number || is_joiner(self.text(at - 1)) {
+        if is_joiner(token.text) && !self.is_sign(at) || is_joiner(self.text(at - 1)) {
             if indent == self.level.indent && (token.text == "or" || self.text(at - 1) == "or") {
                 self.level.loose_or = Some(token.span);
             }
-            self.check_reach(token, indent)?;
+            self.check_continuation(at, indent)?;
         } else if indent == self.level.indent {
             let Level { depth_outside, loose_or, .. } = self.level;
             self.level = Level { indent, first: at, depth_outside, loose_or, ..Level::default() };
@@ -262,6 +260,8 @@ impl Scanner<'_> {
         } else if closed_some && !matches!(token.text, "choosing" | "using") {
             return Err(Diagnostic::at(token.span, "this line is in line with none above it")
                 .hint("indent the conditions of one body equally"));
+        } else {
+            self.check_continuation(at, indent)?;
         }
         match self.level.loose_or.filter(|_| self.level.has_several_lines) {
             Some(span) => Err(Diagnostic::at(span, "it is unclear which lines this `or` joins")
@@ -290,17 +290,31 @@ impl Scanner<'_> {
         }
     }
 
-    /// Refuses a continuation that looks as if it followed a body, but would become part of it.
-    fn check_reach(&self, token: Token, indent: u32) -> Result<(), Diagnostic> {
-        let swallowed = self.level.bracket.is_none()
-            && self.level.inline_body.is_some_and(|body| indent <= body)
-            && matches!(token.text, "and" | "or");
-        if swallowed {
-            let message = "this line would become part of the body after the colon above it";
-            return Err(Diagnostic::at(token.span, message).hint(
+    /// Whether this is a minus that touches what follows it.
+    fn is_sign(&self, at: usize) -> bool {
+        let touches = |next: &Token| next.span.start == self.tokens[at].span.end;
+        self.text(at) == "-" && self.tokens.get(at + 1).is_some_and(touches)
+    }
+
+    /// Refuses a continuation that looks like a condition of its own.
+    fn check_continuation(&self, at: usize, indent: u32) -> Result<(), Diagnostic> {
+        let joins_conditions = |at| matches!(self.text(at), "and" | "or");
+        let is_in_reach = self.level.inline_body.is_some_and(|body| indent <= body);
+        let (message, hint) = if self.level.bracket.is_some() {
+            return Ok(());
+        } else if is_in_reach && (joins_conditions(at) || joins_conditions(at - 1)) {
+            (
+                "this line would become part of the body after the colon above it",
                 "if that is meant, indent it further; if not, put the line above in brackets",
-            ));
-        }
-        Ok(())
+            )
+        } else if self.is_sign(at) && !is_joiner(self.text(at - 1)) {
+            (
+                "this line would be subtracted from the one above it",
+                "if that is meant, put a space after the `-`; if not, indent it like the others",
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::at(self.tokens[at].span, message).hint(hint))
     }
 }
