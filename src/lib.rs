@@ -39,6 +39,9 @@ mod engine;
 mod eval;
 mod facade;
 mod formats;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 mod ground;
 mod limits;
 mod lower;

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::fact::{draw_walls, fact_words, partial_solution, places_words};
 use super::words::mark_words;
 use super::{Scene, Sheet, json};
-use crate::board::{Place, Value};
+use crate::board::{Board, List, Place, Value};
 use crate::budget::Budget;
 use crate::model::{Cause, Origin};
 use crate::program::Colour;
@@ -49,16 +49,28 @@ impl<'a> Instance<'a> {
         })
     }
 
-    fn whereabouts(&self) -> String {
+    fn whereabouts(&self, board: &Board) -> String {
         match (&self.mark, &self.clue) {
             (Some(mark), _) => mark.clone(),
             (_, Some(clue)) => format!("the {clue} at {}", places_words(&self.places)),
-            _ => places_words(&self.places),
+            _ => house_words(board, &self.places).unwrap_or_else(|| places_words(&self.places)),
         }
     }
 
     fn to_json(&self) -> Json {
         json!({"rule": self.sentence, "places": names(&self.places), "mark": self.mark, "clue": self.clue})
+    }
+}
+
+/// The name of a whole row, column or region.
+fn house_words(board: &Board, cells: &[Place]) -> Option<String> {
+    let [first, _, ..] = cells else { return None };
+    let is_these = |house: &List| house.places().eq(cells.iter().copied());
+    let among = |houses: &List| houses.iter().filter_map(Value::as_list).any(is_these);
+    match () {
+        _ if among(board.rows()) => Some(format!("row {}", first.row())),
+        _ if among(board.columns()) => Some(format!("column {}", first.column())),
+        _ => board.region_at(*first).filter(|region| is_these(region)).map(|_| format!("the region of {first}")),
     }
 }
 
@@ -74,7 +86,7 @@ fn instances<'a>(puzzle: &'a Puzzle, origins: &[Origin]) -> Vec<Instance<'a>> {
 fn rule_lines(puzzle: &Puzzle, origins: &[Origin]) -> Vec<String> {
     let line = |same: &[Instance]| {
         let mut places: Vec<_> =
-            same.iter().map(Instance::whereabouts).filter(|words| !words.is_empty()).collect();
+            same.iter().map(|instance| instance.whereabouts(&puzzle.board)).filter(|words| !words.is_empty()).collect();
         places.dedup();
         let places =
             if places.is_empty() { String::new() } else { format!(" ({})", places.join("; ")) };

@@ -3,6 +3,7 @@
 mod convert;
 mod fmt;
 mod harness;
+mod layers;
 mod lsp;
 mod manual;
 mod play;
