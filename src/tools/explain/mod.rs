@@ -67,9 +67,11 @@ pub fn explain(
         }
         Status::None => {
             let model = ground_rules_apart(puzzle, budget)?;
-            Explanation::Clash(
-                Reasoner::new(puzzle, &model, budget)?.clash(&[])?.unwrap_or_default(),
-            )
+            let clash = Reasoner::new(puzzle, &model, budget)?.clash(&[])?;
+            Explanation::Clash(clash.ok_or_else(|| {
+                Diagnostic::new("there is a solution without the lemmas, and none with them")
+                    .hint("one of the lemmas doesn't follow from the rules")
+            })?)
         }
     })
 }
