@@ -11,6 +11,8 @@ use crate::eval::{Reason, Undefined};
 use crate::model::Bit;
 use crate::program::{DefinitionId, Expression, ExpressionKind, Literal};
 
+const MOST_CALLS_KEPT: usize = 1 << 20;
+
 pub type Arguments = SmallVec<[Symbolic; 3]>;
 
 impl<'a> Grounder<'a> {
@@ -119,11 +121,9 @@ impl<'a> Grounder<'a> {
                 self.present(self.locals[self.frame + *slot as usize].clone())
             }
             Unset => Err(Halt::Undefined(Undefined { span, reason: Reason::Absent })),
-            Call(definition, arguments) if arguments.is_empty() => self.constant(*definition),
             Call(definition, arguments) => {
-                let body = &self.program.definitions[definition.index()].body;
                 let arguments = self.values(arguments)?;
-                self.with_frame(arguments, |this| this.value(body))
+                self.call(*definition, arguments)
             }
             List(items) => Ok(Symbolic::list_of(self.values(items)?)),
             Builtin(builtin, arguments) => self.call_builtin(*builtin, arguments, span),
@@ -157,14 +157,29 @@ impl<'a> Grounder<'a> {
         }
     }
 
-    fn constant(&mut self, definition: DefinitionId) -> Grounded<Symbolic> {
-        if let Some(remembered) = self.constants[definition.index()].clone() {
+    /// A definition that goes through a list is worked out once for each set of known arguments.
+    fn call(&mut self, definition: DefinitionId, arguments: Arguments) -> Grounded<Symbolic> {
+        let body = &self.program.definitions[definition.index()].body;
+        let is_costly = || {
+            self.program.mentions(body, &|kind| matches!(kind, ExpressionKind::Iterate { .. }))
+        };
+        let is_worth_keeping = arguments.is_empty()
+            || *self.costly_definitions[definition.index()].get_or_init(is_costly);
+        // A long list would take longer to look up than to use.
+        let is_short = |value: &&Value| value.as_list().is_none_or(|list| list.weight() <= 64);
+        let short = |argument: &Symbolic| argument.known().filter(is_short).cloned();
+        let known = is_worth_keeping.then(|| arguments.iter().map(short).collect());
+        let Some(key) = known.flatten().map(|known| (definition, known)) else {
+            return self.with_frame(arguments, |this| this.value(body));
+        };
+        if let Some(remembered) = self.calls.get(&key).cloned() {
             return self.recall(remembered);
         }
-        let body = &self.program.definitions[definition.index()].body;
-        let result = self.with_frame(Arguments::new(), |this| this.apart(|this| this.value(body)));
+        let result = self.with_frame(arguments, |this| this.apart(|this| this.value(body)));
         let remembered = result?.ok_or(Halt::Never)?;
-        self.constants[definition.index()] = Some(remembered.clone());
+        if self.calls.len() < MOST_CALLS_KEPT || key.1.is_empty() {
+            self.calls.insert(key, remembered.clone());
+        }
         self.recall(remembered)
     }
 

@@ -22,6 +22,7 @@ mod shape;
 mod symbolic;
 mod tiling;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -32,7 +33,7 @@ use crate::budget::Budget;
 use crate::eval::{Fault, Undefined};
 use crate::limits;
 use crate::model::{Bit, Cause, IntegerId, Model, OriginId};
-use crate::program::{Expression, Program, Role, RuleId};
+use crate::program::{DefinitionId, Expression, Program, Role, RuleId};
 use crate::puzzle::Puzzle;
 use crate::source::{Diagnostic, Failure, Span};
 pub use open::{OpenClue, OpenModel, ground_with_open_clues};
@@ -103,7 +104,8 @@ struct Grounder<'a> {
     /// placed. What is undefined of them then depends on an unknown, and is no mistake.
     supposing: bool,
 
-    constants: Vec<Option<Remembered>>,
+    calls: FxHashMap<(DefinitionId, SmallVec<[Value; 2]>), Remembered>,
+    costly_definitions: Vec<OnceCell<bool>>,
     /// Each iteration met so far, with its value if it reads no outer local.
     iterations: FxHashMap<*const Expression, Option<Remembered>>,
     derived_integers: FxHashMap<(Arc<[i64]>, Vec<Bit>), IntegerId>,
@@ -141,7 +143,8 @@ impl<'a> Grounder<'a> {
             frame: 0,
             defined: Bit::TRUE,
             supposing: false,
-            constants: vec![None; puzzle.program.definitions.len()],
+            calls: FxHashMap::default(),
+            costly_definitions: vec![OnceCell::new(); puzzle.program.definitions.len()],
             iterations: FxHashMap::default(),
             derived_integers: FxHashMap::default(),
             graphs: graph::Graphs::default(),
