@@ -249,7 +249,10 @@ impl<'a> Proposer<'a> {
         mut wishes: Vec<Bit>,
         dice: &mut Dice,
     ) -> Result<Option<Proposal>, Stop> {
-        wishes.retain(|&wish| self.search.fixed(wish).is_none());
+        // Those that the demands settle at a glance would each cost a search of their own.
+        let Some(settled) = self.search.implied(demands)? else { return Ok(None) };
+        let settled = FxHashSet::from_iter(settled.into_iter().map(Bit::node));
+        wishes.retain(|wish| !settled.contains(&wish.node()));
         loop {
             let conflicts = if wishes.is_empty() {
                 CONFLICTS.map(|conflicts| 20 * conflicts)
