@@ -43,4 +43,6 @@ fn a_wall_inside_a_region_counts_where_the_rules_speak_of_walls() {
     assert_eq!([count("heyawake/3/2/00g"), count("heyawake/3/2/o0g")], [11, 6]);
     // The first column is a country, and the wall in the last asks for the longer loop.
     assert_eq!([count("country/3/2/k0h"), count("country/3/2/k4h")], [2, 1]);
+    // Two rows of four hold 18 tetrominoes, of which 5 cover both r1c1 and r1c2.
+    assert_eq!([count("lits/4/2/000"), count("lits/4/2/g00")], [18, 13]);
 }

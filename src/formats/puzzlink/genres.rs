@@ -75,6 +75,10 @@ const COUNTRY_WALL: &str = r#"mark wall(pair)
   rule "The loop visits a cell beside a wall"  some c in pair: count(c.links where line) > 0
   draw walls at edge(pair[1], pair[2] - pair[1])"#;
 
+const LITS_WALL: &str = r#"mark wall(pair)
+  rule "No tetromino crosses a wall"  some c in pair: not c.shaded
+  draw walls at edge(pair[1], pair[2] - pair[1])"#;
+
 const HEYAWAKE_WALL: &str = r#"mark wall(pair)
   draw walls at edge(pair[1], pair[2] - pair[1])
 
@@ -115,7 +119,7 @@ pub const GENRES: &[Genre] = &[
     genre("kakuro", &["kakuro"], &[Kakuro]),
     genre("kurodoko", &["kurodoko"], &[NUMBERED]),
     genre("kurotto", &["kurotto"], &[NUMBERED]),
-    genre("lits", &["lits"], &[Walls]),
+    genre("lits", &["lits"], &[CountedWalls(LITS_WALL)]),
     genre(
         "magnets",
         &["magnets"],
