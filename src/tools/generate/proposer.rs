@@ -139,8 +139,13 @@ impl<'a> Proposer<'a> {
             }
             for form in &clue.forms {
                 details.extend((has_fields && form.fields.is_empty()).then_some(!form.chosen));
-                if is_free(clue.place) && clue.forms.len() > 1 {
-                    self.search.prefer(form.chosen.negated_if(dice.percent(50)));
+                if !is_free(clue.place) {
+                    continue;
+                }
+                // Where the solution leaves a choice, it shouldn't always fall the same way.
+                self.search.prefer(form.chosen.negated_if(dice.percent(50)));
+                for slot in form.fields.iter().flat_map(|field| &field.slots) {
+                    slot.iter().for_each(|&(bit, _)| self.search.prefer(bit.negated_if(dice.percent(70))));
                 }
             }
         }
