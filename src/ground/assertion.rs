@@ -137,6 +137,18 @@ impl<'a> Grounder<'a> {
                 let bit = self.iterate_over(Iteration::Every, list, body)?.bit();
                 possible = self.assert(bit, excuses);
             }
+            Symbolic::Group(group) if self.prune_placements && self.is_whole(group) => {
+                self.spread(group, |this, item| {
+                    let mut can_hold = true;
+                    possible &= this.excused(!item.guard, excuses, |this, excuses| {
+                        can_hold = this.reach(item, |this| {
+                            this.with_item(item, |this| this.require(body, excuses))
+                        })?;
+                        Ok(can_hold)
+                    })?;
+                    Ok(can_hold)
+                })?;
+            }
             _ => {
                 for item in self.items_with_repeats(list)?.iter() {
                     possible &= self.excused(!item.guard, excuses, |this, excuses| {

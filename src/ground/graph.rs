@@ -32,6 +32,7 @@ pub struct Details {
     pub is_partition: bool,
     /// For a small graph, whether each two nodes are in one group.
     closure: Option<Vec<Bit>>,
+    pub neighbours: Option<super::spread::Neighbours>,
 }
 
 impl Grounder<'_> {
@@ -160,7 +161,7 @@ impl Grounder<'_> {
             let id = GraphId(self.model.graphs.len() as u32);
             let items = graph.places.iter().map(|&place| Item::certain(Symbolic::place(place)));
             let whole = Members::new(id, items.collect());
-            self.graphs.details.push(Details { whole, is_partition: false, closure: None });
+            self.graphs.details.push(Details { whole, is_partition: false, closure: None, neighbours: None });
             self.model.graphs.push(graph.clone());
             id
         })

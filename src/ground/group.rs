@@ -145,7 +145,7 @@ impl<'a> Grounder<'a> {
         Ok(items)
     }
 
-    fn reaches(&mut self, group: &Group, node: u32) -> Bit {
+    pub(super) fn reaches(&mut self, group: &Group, node: u32) -> Bit {
         let ways: SmallVec<[Bit; 4]> = group
             .starts
             .iter()

@@ -19,6 +19,7 @@ mod open;
 mod placement;
 mod sequence;
 mod shape;
+mod spread;
 mod symbolic;
 mod tiling;
 
