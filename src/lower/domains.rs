@@ -22,7 +22,7 @@ impl<'m> Domains<'m> {
     pub fn new(model: &'m Model, budget: &Budget) -> Result<Option<Domains<'m>>, Stop> {
         let Some(mut domains) = Domains::translate(model) else { return Ok(None) };
         for sum in implied_sums(model, budget)? {
-            domains.add_sum(&sum);
+            domains.add_sum(&sum, true);
         }
         Ok(Some(domains))
     }
@@ -110,13 +110,13 @@ impl<'m> Domains<'m> {
                 let variables = [first.index(), second.index()];
                 self.problem.relations.push(Relation { variables, partners });
             }
-            Node::Sum(sum) if holds => self.add_sum(sum)?,
+            Node::Sum(sum) if holds => self.add_sum(sum, false)?,
             _ => return None,
         }
         Some(())
     }
 
-    fn add_sum(&mut self, sum: &Sum) -> Option<()> {
+    fn add_sum(&mut self, sum: &Sum, is_implied: bool) -> Option<()> {
         if self.problem.equations.len() == MOST_SUMS {
             return None;
         }
@@ -131,8 +131,8 @@ impl<'m> Domains<'m> {
         }
         let total: i32 = i16::try_from(total).ok().filter(|_| sum.low == sum.high)?.into();
         self.problem.equations.push(match plus {
-            0 => Equation { plus: minus, minus: 0, total: -total },
-            _ => Equation { plus, minus, total },
+            0 => Equation { plus: minus, minus: 0, total: -total, is_implied },
+            _ => Equation { plus, minus, total, is_implied },
         });
         Some(())
     }

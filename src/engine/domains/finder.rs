@@ -52,6 +52,11 @@ impl Finder {
         Finder { network, pending, blame, bump: 1.0, guesses: 0 }
     }
 
+    /// Whether some constraint speaks of a sum or a set of values as a whole.
+    pub fn has_sums(&self) -> bool {
+        !self.network.cages.is_empty() || !self.network.totals.is_empty()
+    }
+
     /// Goes on from where it stopped, for about so much `work`.
     pub fn next(&mut self, work: u64, budget: &Budget) -> Result<Found, Stop> {
         let mut done = 0;

@@ -47,6 +47,8 @@ pub struct Equation {
     pub plus: Scope,
     pub minus: Scope,
     pub total: i32,
+    /// It follows from the other constraints, so it need only be looked at where that pays.
+    pub is_implied: bool,
 }
 
 /// The variables of a scope, rising.

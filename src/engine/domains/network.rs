@@ -121,7 +121,7 @@ impl Network {
     }
 
     fn add_equation(&mut self, equation: Equation, values: Values) {
-        let Equation { plus, minus, total } = equation;
+        let Equation { plus, minus, total, .. } = equation;
         let is_distinct =
             members(plus).all(|variable| plus & !self.peers[variable] == 1 << variable);
         if minus == 0

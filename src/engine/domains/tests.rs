@@ -38,7 +38,12 @@ fn random_problem(seed: u64) -> (Problem, Vec<Vec<usize>>) {
         let plus =
             scope(&mut random) & problem.distinct.first().filter(|_| random.bool()).unwrap_or(&!0);
         let minus = if random.bool() { 0 } else { scope(&mut random) & !plus };
-        problem.equations.push(Equation { plus, minus, total: sum(plus) - sum(minus) });
+        problem.equations.push(Equation {
+            plus,
+            minus,
+            total: sum(plus) - sum(minus),
+            is_implied: random.bool(),
+        });
     }
     let (related, reach) = (scope(&mut random), random.usize(2..6));
     let near =

@@ -6,6 +6,7 @@ use super::state::State;
 use super::{Equation, MOST_VALUES, Scope, Values, each, is_single, members};
 
 const HIGHEST: i32 = MOST_VALUES as i32 - 1;
+const MOST_OPEN_IF_IMPLIED: u32 = 3;
 
 /// A variable that is subtracted counts as `HIGHEST` less its value, so that all are added.
 #[derive(Clone, Copy, Default)]
@@ -20,6 +21,8 @@ pub struct Total {
     pub scope: Scope,
     terms: Vec<Term>,
     total: i32,
+    /// With more open variables than this, it is passed over.
+    most_open: u32,
 }
 
 impl Term {
@@ -78,10 +81,14 @@ impl Total {
             }
         }
         let total = equation.total + HIGHEST * equation.minus.count_ones() as i32;
-        Total { scope: equation.plus | equation.minus, terms, total }
+        let most_open = if equation.is_implied { MOST_OPEN_IF_IMPLIED } else { Scope::BITS };
+        Total { scope: equation.plus | equation.minus, terms, total, most_open }
     }
 
     pub fn narrow(&self, state: &mut State, peers: &[Scope]) -> Option<()> {
+        if (self.scope & state.open).count_ones() > self.most_open {
+            return Some(());
+        }
         let (mut open, mut total) = (SmallVec::<[(Term, Values); 16]>::new(), self.total);
         for &term in &self.terms {
             match term.view(state.domains[term.variable as usize]) {

@@ -100,6 +100,11 @@ impl<'m> Lowering<'m> {
         }
         let Root { truths, asserted, is_refuted, .. } = root;
         self.declare(&truths);
+        for bit in &asserted {
+            if let Node::Sum(sum) = &model.nodes[bit.node()] {
+                self.counters.note(sum);
+            }
+        }
         if is_refuted {
             self.solver.add_clause(&[]);
             return Ok(());
