@@ -68,10 +68,15 @@ impl Board {
     /// Whether a place is on the board.
     pub fn contains(&self, place: Place) -> bool {
         let is_cell = |cell| self.cell_index(cell).is_some();
+        // The cells that it touches; one stands twice where the place lies on a line of centres.
+        let (ys, xs) = ([(place.y - 1) | 1, place.y | 1], [(place.x - 1) | 1, place.x | 1]);
+        let touches =
+            |row: usize, column: usize| is_cell(Place { y: ys[row], x: xs[column], ..place });
         match place.kind {
             PlaceKind::Cell => is_cell(place),
-            PlaceKind::Link => within(place, 1, PlaceKind::Cell).all(is_cell),
-            PlaceKind::Edge | PlaceKind::Vertex => within(place, 1, PlaceKind::Cell).any(is_cell),
+            PlaceKind::Link => touches(0, 0) && touches(1, 1),
+            PlaceKind::Edge => touches(0, 0) || touches(1, 1),
+            PlaceKind::Vertex => touches(0, 0) || touches(1, 1) || touches(0, 1) || touches(1, 0),
             PlaceKind::Side => self.inwards(place).is_some(),
         }
     }

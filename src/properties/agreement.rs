@@ -7,6 +7,7 @@ use super::brute::answer_of;
 use super::describe;
 use crate::board::Solution;
 use crate::budget::Budget;
+use crate::engine::Shard;
 use crate::lower::Engine;
 use crate::program::Role;
 use crate::puzzle::Puzzle;
@@ -52,6 +53,16 @@ fn difference(
             counted.count,
             answers.len()
         )));
+    }
+
+    if options.engine == Engine::Auto {
+        let half = |index| {
+            let options = count::Options { shard: Shard { index, total: 2 }, ..counting };
+            count(puzzle, &options, &budget, None).map(|counted| counted.count)
+        };
+        if half(0)? + half(1)? != counted.count {
+            return Ok(Some("counts shards that don't add up".into()));
+        }
     }
 
     // A list's index is built lazily, but takes no part in its hash.

@@ -3,9 +3,6 @@
 use super::choices::Choices;
 use super::grammar::Writer;
 
-/// About how many fillings a file may have.
-const MOST_FILLINGS: f64 = 1500.0;
-
 /// What every file declares. The requirement reads what the random rules may not.
 const PREAMBLE: &str = r##"symbols plus, minus, neutral
 param unset
@@ -30,23 +27,30 @@ const SIZES: [(usize, usize); 12] = [
     (3, 3),
 ];
 
+/// Large enough for an enclosed cell, two loops, and the paths that the grounder takes for more
+/// than a few places.
+const LARGE_SIZES: [(usize, usize); 5] = [(3, 3), (3, 4), (2, 4), (2, 5), (4, 3)];
+
 struct File<'a> {
     writer: Writer<'a>,
     text: String,
     height: usize,
     width: usize,
     holes: Vec<bool>,
-    fillings: f64,
+    /// By about what factor further layers may still multiply the fillings.
+    room: f64,
 }
 
 pub fn write(choices: &mut Choices) -> String {
-    let (height, width) = choices.pick(&SIZES);
+    let (sizes, room) =
+        if choices.one_in(25) { (&LARGE_SIZES[..], 20_000.0) } else { (&SIZES[..], 1500.0) };
+    let (height, width) = choices.pick(sizes);
     let has_holes = choices.one_in(6);
     // The first cell and a neighbour of it are always there, so that rules can name them.
     let is_hole = |index: usize| has_holes && index > 1 && choices.one_in(3);
     let holes = (0..height * width).map(is_hole).collect();
     let writer = Writer { choices, declared: Vec::new(), locals: Vec::new() };
-    let mut file = File { writer, text: PREAMBLE.into(), height, width, holes, fillings: 1.0 };
+    let mut file = File { writer, text: PREAMBLE.into(), height, width, holes, room };
     file.board();
     let wanted = file.writer.choices.pick(&[1, 1, 2, 2, 3]);
     for _ in 0..8 {
@@ -212,14 +216,14 @@ impl File<'_> {
 
     /// Declares a layer, unless it is there already or would leave too many fillings.
     fn declare(&mut self, name: &'static str, rest: &str, fillings: f64) {
-        if self.writer.declared.contains(&name) || self.fillings * fillings > MOST_FILLINGS {
+        if self.writer.declared.contains(&name) || fillings > self.room {
             return;
         }
         let is_helper =
             !self.writer.declared.is_empty() && (name == "spare" || self.writer.choices.one_in(4));
         self.line(&format!("{} {name}{rest}", if is_helper { "helper" } else { "find" }));
         self.writer.declared.push(name);
-        self.fillings *= fillings;
+        self.room /= fillings;
     }
 
     fn definitions(&mut self) {

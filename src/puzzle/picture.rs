@@ -87,7 +87,8 @@ fn is_bar(character: char) -> bool {
 fn is_ruling(line: &str, is_token: &dyn Fn(&str) -> bool) -> bool {
     let is_dash =
         |it| matches!(it, '-' | '=' | '─' | '━' | '═' | '┄' | '┅' | '┈' | '┉' | '╌' | '╍');
-    let is_corner = |it| matches!(it, '.' | ':' | '*' | '\'') && line.contains("---");
+    let has_corners = line.contains("---");
+    let is_corner = |it| has_corners && matches!(it, '.' | ':' | '*' | '\'');
     line.chars()
         .all(|it| it.is_whitespace() || is_dash(it) || is_bar(it) || it == '+' || is_corner(it))
         && line.chars().any(|it| is_dash(it) && !is_token_character(it, is_token))

@@ -277,6 +277,12 @@ fn a_file_of_rules_is_told_from_a_puzzle() {
 }
 
 #[test]
+fn a_very_wide_picture_is_read() {
+    let puzzle = load(&format!("use \"numbers\" / clues {{ {} }}", ".".repeat(250_000))).unwrap();
+    assert_eq!((puzzle.board.height, puzzle.board.width), (1, 250_000));
+}
+
+#[test]
 fn an_edited_board_is_laid_out_again() {
     let budget = Budget::default();
     let mut puzzle =
