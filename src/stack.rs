@@ -1,7 +1,6 @@
 //! A stack deep enough for the deepest brackets inside the deepest calls.
 
 /// Only the pages that are used take any memory.
-#[cfg(not(target_family = "wasm"))]
 pub const BYTES: usize = 256 << 20;
 
 /// Does work on a thread with a deep stack. Switching stacks within a thread would be cheaper, but

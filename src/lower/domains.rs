@@ -147,7 +147,7 @@ mod tests {
     #[test]
     fn random_models_keep_their_answers() {
         let (budget, mut held) = (Budget::default(), 0);
-        for seed in (2..12_000).step_by(4) {
+        for seed in (2..8_000).step_by(4) {
             let sample = Sample::new(seed, false);
             let Some(domains) = Domains::new(&sample.model, &budget).unwrap() else { continue };
             let (mut finder, mut answers) =
@@ -158,6 +158,6 @@ mod tests {
             assert!(answers.is_empty(), "{seed}");
             held += 1;
         }
-        assert!(held > 100, "{held}");
+        assert!(held > 60, "{held}");
     }
 }

@@ -7,6 +7,7 @@ pub mod export;
 pub mod game;
 pub mod houses;
 mod race;
+mod rival;
 mod routes;
 pub mod search;
 

@@ -17,6 +17,8 @@ use crate::puzzle::Puzzle;
 
 /// About the work of exact cover that takes as long as one conflict of the search.
 const CONFLICT_WORK: u64 = 30_000;
+/// The conflicts after which a puzzle is hard enough for a second thread.
+const CONFLICTS_ALONE: u64 = 3_000;
 
 pub struct Findings {
     /// At most two. Unless the work was stopped, fewer means that there are no more.
@@ -34,7 +36,7 @@ pub fn two_solutions(puzzle: &Puzzle, model: &Model, route: &Route, budget: &Bud
         return findings;
     }
     let ending = match (route, &mut covering) {
-        (_, None) => searching.run(None, budget).map(|_| false),
+        (_, None) => searching.finish(budget).map(|()| false),
         (Route::Cover(_), Some(covering)) => take_turns(covering, None, budget),
         (_, Some(covering)) => take_turns(covering, Some(&mut searching), budget),
     };
@@ -157,6 +159,15 @@ struct Searching<'a> {
 }
 
 impl Searching<'_> {
+    fn finish(&mut self, budget: &Budget) -> Result<(), Stop> {
+        if !self.run(Some(CONFLICTS_ALONE), budget)?
+            && let Some(all) = super::rival::beside(self.model, budget, |it| self.run(None, it))?
+        {
+            self.found = all;
+        }
+        Ok(())
+    }
+
     /// Gives whether it has finished.
     fn run(&mut self, conflicts: Option<u64>, budget: &Budget) -> Result<bool, Stop> {
         if self.is_finished {

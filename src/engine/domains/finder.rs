@@ -13,7 +13,7 @@ pub enum Found {
 }
 
 /// How much more a contradiction counts than the one before.
-const GROWTH: f32 = 1.0003;
+const GROWTH: f32 = 1.00002;
 /// The blame that the latest guess gets, where the broken constraint's variables share 1.
 const GUESS_BLAME: f32 = 0.3;
 const RESCALE_AT: f32 = 1e20;

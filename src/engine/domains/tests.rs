@@ -48,7 +48,7 @@ fn random_problem(seed: u64) -> (Problem, Vec<Vec<usize>>) {
     let (related, reach) = (scope(&mut random), random.usize(2..6));
     let near =
         std::array::from_fn(|a| (0..16).map(|b| u16::from(a.abs_diff(b) < reach) << b).sum());
-    for second in members(related).filter(|_| seed % 3 == 0) {
+    for second in members(related).filter(|_| seed.is_multiple_of(3)) {
         for first in members(related).take_while(|&first| first < second) {
             let partners = match random.u8(..8) {
                 0 => std::array::from_fn(|_| random.u16(..) | random.u16(..)),
@@ -58,7 +58,7 @@ fn random_problem(seed: u64) -> (Problem, Vec<Vec<usize>>) {
             problem.relations.push(Relation { variables: [first, second], partners });
         }
     }
-    problem.distinct.extend((seed % 6 == 0).then_some(related));
+    problem.distinct.extend(seed.is_multiple_of(6).then_some(related));
     (problem, settings)
 }
 

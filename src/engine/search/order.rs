@@ -38,6 +38,10 @@ impl Order {
         (variable.is_negated, variable.target) = (lit.is_negated(), None);
     }
 
+    pub fn flip_all(&mut self) {
+        self.variables.iter_mut().for_each(|variable| variable.is_negated ^= true);
+    }
+
     /// Takes back a variable that had the value `lit`.
     #[inline]
     pub fn release(&mut self, lit: Lit) {

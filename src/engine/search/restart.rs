@@ -9,6 +9,8 @@ const LEAST_FOCUSED_RUN: u64 = 20;
 
 #[derive(Default)]
 pub struct Restarts {
+    /// Whether the first spell is a stable one.
+    pub is_swapped: bool,
     spells: u64,
     conflicts_in_spell: u64,
     conflicts_in_run: u64,
@@ -21,7 +23,7 @@ pub struct Restarts {
 
 impl Restarts {
     pub fn is_stable(&self) -> bool {
-        self.spells % 2 == 1
+        (self.spells % 2 == 1) != self.is_swapped
     }
 
     pub fn record(&mut self, levels: u32) {

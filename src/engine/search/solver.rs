@@ -118,6 +118,13 @@ impl Solver {
         self.order.prefer(lit);
     }
 
+    /// Flips each first value, and swaps the two kinds of restart.
+    pub fn vary(&mut self) {
+        self.backtrack(0);
+        self.order.flip_all();
+        self.restarts.is_swapped ^= true;
+    }
+
     /// The value that `lit` is known to have in every solution.
     #[inline]
     pub fn fixed(&self, lit: Lit) -> Option<bool> {

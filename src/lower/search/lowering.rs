@@ -99,7 +99,7 @@ impl<'m> Lowering<'m> {
             root.simplify(&implied_sums, &self.budget)?;
         }
         let Root { truths, asserted, is_refuted, .. } = root;
-        self.declare(&truths);
+        self.declare(&truths)?;
         for bit in &asserted {
             if let Node::Sum(sum) = &model.nodes[bit.node()] {
                 self.counters.note(sum);
@@ -126,7 +126,7 @@ impl<'m> Lowering<'m> {
     }
 
     /// Gives a constant to each node that has a truth, and a variable to each other input.
-    pub fn declare(&mut self, truths: &[Option<bool>]) {
+    pub fn declare(&mut self, truths: &[Option<bool>]) -> Result<(), Stop> {
         let model = self.model;
         for (entry, truth) in self.lits.0.iter_mut().zip(truths) {
             if let Some(truth) = *truth {
@@ -135,6 +135,7 @@ impl<'m> Lowering<'m> {
         }
         for integer in model.integers.iter().filter(|integer| integer.is_input) {
             self.declare_integer(integer);
+            self.check_size()?;
         }
         for index in 0..self.lits.0.len() {
             match model.nodes.get(index) {
@@ -147,12 +148,16 @@ impl<'m> Lowering<'m> {
                 Some(Node::Sum(sum)) if self.lits.0[index].lit.is_none() => self.counters.note(sum),
                 Some(_) => {}
             }
+            if index % 4096 == 0 {
+                self.check_size()?;
+            }
         }
         for constraint in &model.constraints {
             if let Demand::Clause(bits) = &constraint.demand {
                 self.count_readers(bits);
             }
         }
+        Ok(())
     }
 
     fn count_readers(&mut self, bits: &[Bit]) {

@@ -169,6 +169,11 @@ impl<'m> Search<'m> {
         self.lowering.solver.prefer(lit);
     }
 
+    /// Makes the search go another way than it would.
+    pub fn vary(&mut self) {
+        self.lowering.solver.vary();
+    }
+
     /// The value that the bit is known by now to have in every solution.
     pub fn fixed(&self, bit: Bit) -> Option<bool> {
         self.lowering.fixed(bit)
@@ -221,7 +226,7 @@ pub fn plain_clauses(
 ) -> Result<(Solver, impl Fn(Bit) -> Lit, Vec<Lit>), Stop> {
     let mut lowering = Lowering::new(model, false, budget);
     lowering.clauses_only = true;
-    lowering.declare(&[Some(true)]);
+    lowering.declare(&[Some(true)])?;
     let mut givens = Vec::new();
     for constraint in &model.constraints {
         match &constraint.demand {

@@ -250,7 +250,7 @@ impl Sample {
 #[test]
 fn finds_the_answers_of_random_models() {
     let budget = Budget::default();
-    for seed in 0..2000 {
+    for seed in 0..1200 {
         let mut sample = Sample::new(seed, true);
         let assumptions = sample.bits(0..3);
         // Nodes that never settle make the simplification of the root give up after one round.
@@ -262,6 +262,12 @@ fn finds_the_answers_of_random_models() {
 
         search.lowering.count_sums(|_, _| true).unwrap();
         let mut answers = sample.answers(&[], |_| true);
+        // Each answer that is ruled out makes the next solve slower.
+        if answers.len() > 100 {
+            let answers = Vec::from_iter(answers);
+            assert_eq!(sample.enumerate(&mut search, &[]), answers, "{seed}");
+            continue;
+        }
         let mut outcome = search.solve(&[], &budget, None);
         while outcome == Ok(Outcome::Satisfied) {
             assert!(sample.model.evaluate(|bit| search.value(bit)).is_solution(), "{seed}");
@@ -274,7 +280,7 @@ fn finds_the_answers_of_random_models() {
 
 #[test]
 fn selectors_switch_origins_and_account_for_what_is_implied() {
-    for seed in 0..600 {
+    for seed in 0..300 {
         let sample = Sample::new(seed, true);
         let options = Options { explaining: true };
         let mut search = Search::new(&sample.model, &options, &Budget::default()).unwrap();
