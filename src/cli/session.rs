@@ -138,10 +138,6 @@ impl Session {
         Budget::default().within(time.unwrap_or(Duration::MAX))
     }
 
-    pub fn style(&self) -> TextStyle {
-        self.style
-    }
-
     /// Does work that may take long. A terminal shows its progress, counted in `unit`, and Ctrl-C
     /// stops its budget rather than the process.
     pub fn work<T>(&mut self, unit: &'static str, work: impl FnOnce(&mut Session) -> T) -> T {

@@ -6,12 +6,12 @@ use super::answer::{self, AnswerLayer};
 use super::figure::{self, Subjected};
 use super::reader::Reader;
 use super::scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Point, Scene, Symbol, border};
-use super::words::{is_mark_value, mark_words, spell, value_words};
+use super::words::{ARROWS, is_mark_value, mark_words, spell, value_words};
 use crate::board::{Clue, Mark, Part, Place, Solution, Value};
 use crate::budget::Budget;
 use crate::program::{
-    Colour, FieldContent, Figure, Form, MarkParameter, PatternPart, PlaceKind, Position,
-    RegionSetting, Style, Subject, SymbolId,
+    Colour, Expression, FieldContent, Figure, Form, MarkParameter, PatternPart, PlaceKind,
+    Position, RegionSetting, Style, Subject, SymbolId,
 };
 use crate::puzzle::Puzzle;
 use crate::source::Failure;
@@ -93,7 +93,8 @@ impl<'a> Composer<'a> {
         for figure in composer.figures(Subject::Board).unwrap_or_default() {
             match (&figure.form, &figure.at) {
                 (Form::Hexagons, _) => composer.scene.lattice = Lattice::Hexagons,
-                (Form::Nothing, _) => composer.scene.lattice = Lattice::Blank,
+                (Form::Nothing, Some(cells)) => composer.leave_out(cells)?,
+                (Form::Nothing, None) => composer.scene.lattice = Lattice::Blank,
                 (Form::Line, None) if figure.style.dashed => {
                     composer.scene.lattice = Lattice::Dashes
                 }
@@ -102,6 +103,18 @@ impl<'a> Composer<'a> {
             }
         }
         Ok(composer)
+    }
+
+    /// Draws some cells as holes.
+    fn leave_out(&mut self, cells: &Expression) -> Result<(), Failure> {
+        let board = &self.puzzle.board;
+        self.scene.holes.resize(board.height * board.width, false);
+        let places =
+            self.reader.value(cells, &[])?.into_iter().flat_map(|cells| cells.flat_places());
+        for cell in places.filter(|place| place.kind == PlaceKind::Cell) {
+            board.cell_index(cell).into_iter().for_each(|index| self.scene.holes[index] = true);
+        }
+        Ok(())
     }
 
     /// Adds the clues and the marks.
@@ -219,7 +232,8 @@ impl<'a> Composer<'a> {
         match (value, place.ends()) {
             (Value::Number(0), Some(_)) => {}
             (Value::Truth(_) | Value::Number(1 | 2), Some(ends)) => {
-                let style = Style { double: *value == Value::Number(2), ..Style::default() };
+                let (small, double) = (value.as_number().is_some(), *value == Value::Number(2));
+                let style = Style { small, double, ..Style::default() };
                 let through = ends.map(Point::from).to_vec();
                 self.scene.add(Glyph::Line { through, headed: false }, Pen { style, ..pen });
             }
@@ -243,25 +257,26 @@ impl<'a> Composer<'a> {
     }
 
     fn plain_clue(&mut self, place: Place, clue: &Clue) {
-        let token = &self.puzzle.clue_text(clue);
+        let mut token = self.puzzle.clue_text(clue);
         if token == "#" && place.kind == PlaceKind::Cell {
             return self.scene.add(Glyph::Fill(place.into()), Pen::default());
         }
-        let mut write = |token: &str, medium| {
-            let words = token.split(',').map(String::from).collect();
-            let text = Glyph::Text { at: place.into(), position: Position::Centre, words };
-            self.scene.add(text, Pen::default().only_in(medium));
-        };
-        let parts = &self.puzzle.program.clue_patterns[clue.pattern].parts;
-        if !parts
-            .iter()
-            .any(|part| matches!(part, PatternPart::Field { holds: FieldContent::Arrow, .. }))
-        {
-            return write(token, Medium::Any);
+        if place.kind == PlaceKind::Vertex {
+            self.symbol(Symbol::Circle, place.into(), Pen::default().only_in(Medium::Picture));
         }
-        write(token, Medium::Text);
-        let arrows = token.replace('^', "↑").replace('v', "↓").replace('<', "←").replace('>', "→");
-        write(&arrows, Medium::Picture);
+        let is_arrow = |part: &PatternPart| {
+            matches!(part, PatternPart::Field { holds: FieldContent::Arrow, .. })
+        };
+        if self.puzzle.program.clue_patterns[clue.pattern].parts.iter().any(is_arrow) {
+            token = ARROWS
+                .iter()
+                .fold(token, |token, &(arrow, typed)| token.replace(typed, &arrow.to_string()));
+        }
+        let words = token.split(',').map(String::from).collect();
+        self.scene.add(
+            Glyph::Text { at: place.into(), position: Position::Centre, words },
+            Pen::default(),
+        );
     }
 
     fn mark(&mut self, mark: &Mark, pen: Pen) -> Result<(), Failure> {
@@ -331,29 +346,25 @@ impl<'a> Composer<'a> {
     }
 }
 
-/// Where a clue and a found value are written on one spot: the same text is written once, as a
-/// given, and otherwise the clue makes way.
+/// Where several texts want the middle of one cell, a found value has it before a clue, and a clue
+/// before a mark. The others move to the corner, but a found value that repeats its clue is dropped.
 fn settle_texts(items: &mut Vec<Item>) {
-    let centred = |item: &Item, ink| match &item.glyph {
-        Glyph::Text { at, position: Position::Centre, .. } if item.pen.ink == ink => Some(*at),
-        _ => None,
-    };
-    let found = items
-        .iter()
-        .enumerate()
-        .filter_map(|(index, item)| Some((centred(item, Ink::Found)?, index)));
-    let found: FxHashMap<Point, usize> = found.collect();
+    let mut holders = FxHashMap::<Point, usize>::default();
     let mut repeats = FxHashSet::default();
     for index in 0..items.len() {
-        let Some(&other) = centred(&items[index], Ink::Given).and_then(|at| found.get(&at)) else {
+        let Glyph::Text { at, position: Position::Centre, .. } = items[index].glyph else {
             continue;
         };
-        let media = [index, other].map(|index| items[index].pen.medium);
-        if media[0] != media[1] && !media.contains(&Medium::Any) {
+        let holder = *holders.entry(at).or_insert(index);
+        let media = [index, holder].map(|index| items[index].pen.medium);
+        if holder == index
+            || !at.is_centre()
+            || media[0] != media[1] && !media.contains(&Medium::Any)
+        {
             continue;
         }
-        if items[index].glyph == items[other].glyph {
-            repeats.insert(other);
+        if items[index].glyph == items[holder].glyph {
+            repeats.insert(if items[index].pen.ink == Ink::Found { index } else { holder });
         } else if let Glyph::Text { position, .. } = &mut items[index].glyph {
             *position = Position::Corner;
         }

@@ -1,8 +1,8 @@
 //! Turns the figures of one `show` or `draw` into glyphs.
 
 use super::reader::Reader;
-use super::scene::{Glyph, Ink, Medium, Pen, Point, Scene, Symbol, border};
-use super::words::spell;
+use super::scene::{Glyph, Ink, Item, Medium, Pen, Point, Scene, Symbol, WAYS, border};
+use super::words::{ARROWS, spell};
 use crate::board::{Direction, Place, Value};
 use crate::program::{Expression, Figure, Form, PlaceKind, Position};
 use crate::source::Failure;
@@ -32,6 +32,13 @@ pub fn draw(
         if reads_unknowns(figure) && !reader.knows_unknowns {
             continue;
         }
+        let mut pen = subject.pen;
+        if reads_unknowns(figure) && pen.ink == Ink::Given {
+            // In a game the stones are written in text whatever the rules draw for them.
+            let is_game = reader.puzzle.program.game.is_some();
+            pen = if is_game { pen.only_in(Medium::Picture) } else { Pen::found() };
+        }
+        let subject = &Subjected { pen, ..*subject };
         let Some(each) = &figure.each else {
             draw_one(reader, scene, figure, subject)?;
             continue;
@@ -42,12 +49,38 @@ pub fn draw(
             draw_one(reader, scene, figure, &Subjected { locals: &locals, ..*subject })?;
         }
     }
+    join_texts(&mut scene.items, start);
     let drawn = &mut scene.items[start..];
     if drawn.iter().any(|item| item.pen.medium == Medium::Text) {
         let others = drawn.iter_mut().filter(|item| item.pen.medium == Medium::Any);
         others.for_each(|item| item.pen.medium = Medium::Picture);
     }
     Ok(())
+}
+
+/// Runs together what is written twice in a row on one spot, as a count and its arrow are.
+fn join_texts(items: &mut Vec<Item>, start: usize) {
+    let mut drawn = items.split_off(start);
+    drawn.dedup_by(|next, item| {
+        let Glyph::Text { at, position, words } = &mut item.glyph else { return false };
+        let more = match &next.glyph {
+            Glyph::Text { at: a, position: p, words } if (a, p) == (at, position) => {
+                words.join(",")
+            }
+            Glyph::Symbol { symbol: Symbol::Arrow, at: a, position: p, toward: Some(way) }
+                if (a, p) == (at, position) && WAYS.contains(way) =>
+            {
+                arrow(*way).into()
+            }
+            _ => return false,
+        };
+        words.last_mut().filter(|_| next.pen == item.pen).map(|last| *last += &more).is_some()
+    });
+    items.append(&mut drawn);
+}
+
+fn arrow(way: Direction) -> char {
+    ARROWS[WAYS.iter().position(|&other| other == way).unwrap_or(0)].0
 }
 
 /// Draws nothing where something that the figure needs is undefined.

@@ -9,6 +9,22 @@ use crate::puzzle::Puzzle;
 use crate::tools::count::{self, Counted};
 use crate::tools::solve::Status;
 
+/// Clockwise from the top, each with its ASCII.
+pub(super) const ARROWS: [(char, char); 4] = [('↑', '^'), ('→', '>'), ('↓', 'v'), ('←', '<')];
+const SIGNS: [(char, char); 3] = [('×', 'x'), ('÷', '/'), ('−', '-')];
+
+/// A text with ASCII in place of its arrows and its signs of arithmetic.
+pub(super) fn plain_signs(text: &str) -> String {
+    let plain = |character| {
+        ARROWS
+            .iter()
+            .chain(&SIGNS)
+            .find(|sign| sign.0 == character)
+            .map_or(character, |sign| sign.1)
+    };
+    text.chars().map(plain).collect()
+}
+
 /// A user's text without what could steer a terminal or spoil XML. Line breaks stay.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |character: char| {

@@ -14,7 +14,10 @@ fn a_folder_gets_a_line_for_each_file() {
     let folder = Folder::with(&[
         ("set/b.puz", &with_solution("1 2 . ./. . . ./. . . ./. . . 2")),
         ("set/a.puz", IMPOSSIBLE),
-        ("set/more/rules.puz", "find shaded on cells\nrule \"One piece\" connected(cells where shaded)\n"),
+        (
+            "set/more/rules.puz",
+            "find shaded on cells\nrule \"One piece\" connected(cells where shaded)\n",
+        ),
         ("set/notes.txt", "Not a puzzle."),
     ]);
     insta::assert_snapshot!(folder.puz("check set").to_string().replace('\\', "/"));

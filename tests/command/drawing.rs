@@ -66,7 +66,14 @@ fn text() {
         ("every_figure_in_unicode", "show - --unicode", EVERY_FIGURE),
         ("loop_among_walls", "solve -", LOOP_AMONG_WALLS),
         ("loop_among_walls_in_unicode", "solve - --unicode", LOOP_AMONG_WALLS),
-        ("wide_alphabet", "solve -", &format!("alphabet = \"一二三四\"\n{}", UNIQUE.replace('1', "一").replace('2', "二").replace('3', "三"))),
+        (
+            "wide_alphabet",
+            "solve -",
+            &format!(
+                "alphabet = \"一二三四\"\n{}",
+                UNIQUE.replace('1', "一").replace('2', "二").replace('3', "三")
+            ),
+        ),
     ] {
         let drawn = piped(arguments, text).expect(0);
         insta::with_settings!({omit_expression => true}, { insta::assert_snapshot!(name, drawn) });
@@ -87,7 +94,11 @@ fn a_title_stays_text() {
     for command in ["show", "solve"] {
         let svg = piped(&format!("{command} - --format svg"), &text).expect(0);
         let document = roxmltree::Document::parse(&svg).unwrap();
-        let texts: Vec<_> = document.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect();
+        let texts: Vec<_> = document
+            .descendants()
+            .filter(|node| node.is_text())
+            .filter_map(|node| node.text())
+            .collect();
         assert!(texts.contains(&"<script>&\"?") && texts.contains(&"by ]]></svg>"), "{texts:?}");
         assert!(piped(&format!("{command} -"), &text).expect(0).starts_with("<script>&\"?, by"));
     }
@@ -97,7 +108,8 @@ fn a_title_stays_text() {
 fn givens_differ_from_what_was_found() {
     let svg = piped("solve - --format svg", UNIQUE).expect(0);
     let document = roxmltree::Document::parse(&svg).unwrap();
-    let threes = document.descendants().filter(|node| node.is_element() && node.text() == Some("3"));
+    let threes =
+        document.descendants().filter(|node| node.is_element() && node.text() == Some("3"));
     let mut colours: Vec<_> = threes.map(|node| node.attribute("fill")).collect();
     colours.sort();
     assert_eq!(colours.chunk_by(PartialEq::eq).map(<[_]>::len).collect::<Vec<_>>(), [2, 2]);

@@ -9,13 +9,17 @@ const SIXTEEN_DOTS: &str = "  . . . .\n  . . . .\n  . . . .\n  . . . .\n";
 
 #[test]
 fn messages() {
-    let long_line = format!("use sudoku\nlet many = [{}oops{}]\n", "1, ".repeat(400), ", 1".repeat(400));
+    let long_line =
+        format!("use sudoku\nlet many = [{}oops{}]\n", "1, ".repeat(400), ", 1".repeat(400));
     let cases = [
         ("misspelt_genre", MISSPELT.into()),
         ("misspelt_field", "use sudoku\nrule \"Odd corner\"\n  r1c1.digti % 2 == 1\n".into()),
         ("short_row", UNIQUE.replace(". . 3 .", ". . 3")),
         ("digit_out_of_range", UNIQUE.replace(". . 3 .", ". . 7 .")),
-        ("region_of_the_wrong_size", "use sudoku\nregions {\n  aabb\n  abbb\n  ccdd\n  ccdd\n}\n".into()),
+        (
+            "region_of_the_wrong_size",
+            "use sudoku\nregions {\n  aabb\n  abbb\n  ccdd\n  ccdd\n}\n".into(),
+        ),
         ("total_without_a_run", "use kakuro\nclues {\n  #  3\\ 4\\\n  \\3 .  #\n}\n".into()),
         ("grid_past_the_limit", "use sudoku\ngrid 600 x 600\n".into()),
         ("forgotten_use", format!("clues {{\n{}}}\n", SIXTEEN_DOTS.replacen('.', "1", 1))),
@@ -23,7 +27,10 @@ fn messages() {
         ("missing_file", "use \"nowhere.puz\"\n".into()),
         ("unclosed_picture", "use sudoku\nclues {\n  1 . . .\n".into()),
         ("long_line", long_line),
-        ("control_characters", "use sudoku\ndrop rule \"\x1b[2J\x07\u{202e}\"\t// \x1b]0;x\n".into()),
+        (
+            "control_characters",
+            "use sudoku\ndrop rule \"\x1b[2J\x07\u{202e}\"\t// \x1b]0;x\n".into(),
+        ),
     ];
     for (name, text) in cases {
         let run = Folder::with(&[("a.puz", &text)]).puz("solve a.puz");
@@ -38,7 +45,10 @@ fn json_points_into_the_users_own_files() {
     let folder = Folder::with(&[
         ("typo.puz", "use sudoku\ntitle \"é\"\nlet é = nothng\n"),
         ("outer.puz", "\n\nuse \"typo.puz\"\n"),
-        ("library.puz", "// The fault shows in the library.\nuse sudoku\ngrid 4 x 4\nvalue(c) = c.digit\ndigits = [1, 2]\n"),
+        (
+            "library.puz",
+            "// The fault shows in the library.\nuse sudoku\ngrid 4 x 4\nvalue(c) = c.digit\ndigits = [1, 2]\n",
+        ),
     ]);
     let place = |file: &str| {
         let reply = folder.puz(&format!("solve {file} --format json")).json();
@@ -58,7 +68,10 @@ fn colour_is_only_for_terminals_and_those_who_ask() {
         assert!(is_coloured(piped("solve - --color always", text)));
         let mut command = command(root());
         command.args(["solve", "-"]).env("FORCE_COLOR", "1").env("COLUMNS", "20");
-        assert_eq!(Run::of(&mut command, text.as_bytes()).to_string(), piped("solve - --color never", text).to_string());
+        assert_eq!(
+            Run::of(&mut command, text.as_bytes()).to_string(),
+            piped("solve - --color never", text).to_string()
+        );
         assert!(!is_coloured(piped("solve -", text)));
     }
 }

@@ -8,7 +8,9 @@ use crate::harness::{Folder, puz};
 #[test]
 fn the_extension_picks_the_format() {
     let folder = Folder::with(&[("a.puz", UNIQUE)]);
-    for (file, start) in [("a.txt", &b"+---"[..]), ("a.json", b"{"), ("a.SVG", b"<svg"), ("a.png", b"\x89PNG")] {
+    for (file, start) in
+        [("a.txt", &b"+---"[..]), ("a.json", b"{"), ("a.SVG", b"<svg"), ("a.png", b"\x89PNG")]
+    {
         assert_eq!(folder.puz(&format!("solve a.puz -o {file}")).expect(0), "");
         assert!(fs::read(folder.path(file)).unwrap().starts_with(start), "{file}");
     }
@@ -16,7 +18,8 @@ fn the_extension_picks_the_format() {
 
 #[test]
 fn a_failed_run_leaves_the_old_file_and_no_other() {
-    let files = [("bad.puz", MISSPELT), ("none.puz", IMPOSSIBLE), ("a.puz", UNIQUE), ("out.svg", "old")];
+    let files =
+        [("bad.puz", MISSPELT), ("none.puz", IMPOSSIBLE), ("a.puz", UNIQUE), ("out.svg", "old")];
     let folder = Folder::with(&files);
     for (arguments, status) in [
         ("bad.puz -o out.svg", 2),

@@ -21,13 +21,18 @@ and `puz new NAME` writes the puzzle shown here.
 /// Each file's text by its path under `docs/`.
 fn gallery() -> BTreeMap<String, String> {
     let listing = puz("genres --format json").expect(0);
-    let genres: Vec<Json> = listing.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let genres: Vec<Json> =
+        listing.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let examples = examples::names();
-    let (mut files, mut index, mut sections, mut others) = (BTreeMap::new(), Vec::new(), String::new(), String::new());
+    let (mut files, mut index, mut sections, mut others) =
+        (BTreeMap::new(), Vec::new(), String::new(), String::new());
     for genre in &genres {
         let [name, description] = ["name", "description"].map(|key| genre[key].as_str().unwrap());
         if !examples.iter().any(|example| example == name) {
-            others += &format!("| `{name}` | {} |\n", description.replace("\n\n", " ").replace('|', "\\|"));
+            others += &format!(
+                "| `{name}` | {} |\n",
+                description.replace("\n\n", " ").replace('|', "\\|")
+            );
             continue;
         }
         index.push(format!("[{name}](#{})", name.replace('/', "")));
@@ -36,7 +41,10 @@ fn gallery() -> BTreeMap<String, String> {
         for (command, view) in &views[..if examples::is_unique(name) { 2 } else { 1 }] {
             let path = format!("{PICTURES}/{}-{view}.svg", name.replace('/', "-"));
             images.push(format!("![{name}: the {view}]({path})"));
-            files.insert(path, puz(&format!("{command} examples/{name}.puz --format svg")).expect(0));
+            files.insert(
+                path,
+                puz(&format!("{command} examples/{name}.puz --format svg")).expect(0),
+            );
         }
         sections += &format!("\n## {name}\n\n{description}\n\n{}\n", images.join("\n"));
     }

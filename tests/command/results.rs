@@ -44,11 +44,15 @@ fn counts() {
 
 #[test]
 fn rows_are_spaced_as_the_input_was() {
-    let run_together = UNIQUE.replace(" .", ".").replace(" 3", "3").replace(" 2", "2").replace("\n 3", "\n  3");
+    let run_together =
+        UNIQUE.replace(" .", ".").replace(" 3", "3").replace(" 2", "2").replace("\n 3", "\n  3");
     for (text, expected) in [
         (UNIQUE, "1 2 4 3\n4 2 3 1\n2 3 1 4\n3 1 4 2\n"),
         (&run_together, "1243\n4231\n2314\n3142\n"),
-        ("1.....3..3.....2\n11..............\n1.....3..3.....2\n", "1243\n4231\n2314\n3142\n\nnone\n\n1243\n4231\n2314\n3142\n"),
+        (
+            "1.....3..3.....2\n11..............\n1.....3..3.....2\n",
+            "1243\n4231\n2314\n3142\n\nnone\n\n1243\n4231\n2314\n3142\n",
+        ),
     ] {
         assert_eq!(piped("solve - --format rows", text).stdout, expected);
     }
@@ -56,9 +60,15 @@ fn rows_are_spaced_as_the_input_was() {
 
 /// Lines of every outcome, in an order that has no short period, each with how its result ends.
 fn list(length: usize) -> (String, Vec<&'static str>) {
-    let kinds = [("1.....3..3.....2", SOLUTION), ("11..............", "none"), ("1...............", " multiple"), ("1.....3..3....92", "error")];
+    let kinds = [
+        ("1.....3..3.....2", SOLUTION),
+        ("11..............", "none"),
+        ("1...............", " multiple"),
+        ("1.....3..3....92", "error"),
+    ];
     let mut random = fastrand::Rng::with_seed(1);
-    let lines = (0..length).map(|index| kinds[if index < 3 { index } else { random.usize(..40).saturating_sub(36) }]);
+    let lines = (0..length)
+        .map(|index| kinds[if index < 3 { index } else { random.usize(..40).saturating_sub(36) }]);
     lines.map(|(line, ending)| (format!("{line}\n"), ending)).unzip()
 }
 
@@ -74,7 +84,9 @@ fn a_list_keeps_its_order_on_any_number_of_threads() {
 #[test]
 fn shards_deal_out_the_puzzles_of_all_inputs() {
     let folder = Folder::with(&[("a.txt", &list(20).0), ("b.puz", UNIQUE), ("c.txt", &list(7).0)]);
-    let solve = |shard| folder.puz(&format!("solve a.txt b.puz c.txt --format line --shard {shard}")).stdout;
+    let solve = |shard| {
+        folder.puz(&format!("solve a.txt b.puz c.txt --format line --shard {shard}")).stdout
+    };
     let whole = solve("1/1");
     for (index, shard) in ["1/3", "2/3", "3/3"].into_iter().enumerate() {
         assert!(solve(shard).lines().eq(whole.lines().skip(index).step_by(3)), "{shard}");

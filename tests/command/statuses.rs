@@ -58,7 +58,8 @@ fn each_outcome_has_its_status() {
 
 #[test]
 fn a_batch_goes_on_past_a_failure() {
-    let run = folder().puz("solve misspelt.puz impossible.puz missing.puz unique.puz --format line");
+    let run =
+        folder().puz("solve misspelt.puz impossible.puz missing.puz unique.puz --format line");
     assert_eq!(run.expect(2), "error\nnone\nerror\n1243423123143142\n");
 }
 
@@ -91,7 +92,8 @@ fn an_interrupted_count_says_how_far_it_came() {
 
 #[test]
 fn watching_follows_a_used_file_and_abandons_the_run_in_progress() {
-    let folder = Folder::with(&[("main.puz", "use \"parts/board.puz\"\n"), ("parts/board.puz", MULTIPLE)]);
+    let folder =
+        Folder::with(&[("main.puz", "use \"parts/board.puz\"\n"), ("parts/board.puz", MULTIPLE)]);
     let mut child = spawn(&folder, "count main.puz --watch --list --format json --timeout 60");
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
     let mut sees = |text: &str| lines.any(|line| line.contains(text));

@@ -9,29 +9,36 @@ use super::painter::{Brush, Painter, Plane};
 use super::palette;
 use crate::board::Direction;
 use crate::program::{Colour, Position};
-use crate::render::scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Point, Scene};
+use crate::render::scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Point, Scene, WAYS};
 
 const RULING_WIDTH: f32 = 0.025;
 const WALL_WIDTH: f32 = 0.075;
 const CAGE_INSET: f32 = 0.09;
 
 pub fn paint(scene: &Scene) -> Painter {
+    let items = || scene.items.iter().filter(|item| item.pen.medium != Medium::Text);
+    let texts = |wanted| {
+        items().filter_map(move |item| match item.glyph {
+            Glyph::Text { at, position, .. } if position == wanted => Some(at),
+            _ => None,
+        })
+    };
     let mut board = Board {
         scene,
         painter: Painter::default(),
+        written: texts(Position::Centre).collect(),
+        has_corners: texts(Position::Corner).any(|at| scene.has_cell(at)),
         surfaces: FxHashMap::default(),
         walls: FxHashSet::default(),
     };
     board.rule();
-    let items = || scene.items.iter().filter(|item| item.pen.medium != Medium::Text);
     // Each sort needs to know what the sorts before it have left under it.
     let rank = |item: &Item| match item.glyph {
         Glyph::Fill(_) | Glyph::Highlight(_) => 0,
-        Glyph::Text { position: Position::Corner, .. } => 2,
-        Glyph::Text { .. } | Glyph::Candidates { .. } => 3,
+        Glyph::Text { .. } | Glyph::Candidates { .. } => 2,
         _ => 1,
     };
-    for sort in 0..4 {
+    for sort in 0..3 {
         items().filter(|item| rank(item) == sort).for_each(|item| board.add(item));
     }
     board.painter
@@ -40,6 +47,10 @@ pub fn paint(scene: &Scene) -> Painter {
 pub struct Board<'a> {
     pub scene: &'a Scene,
     pub painter: Painter,
+    /// The points that have a text in their middle.
+    pub written: FxHashSet<Point>,
+    /// Whether any cell has a text in its corner, for which all make room.
+    pub has_corners: bool,
     surfaces: FxHashMap<Point, Surface>,
     walls: FxHashSet<Point>,
 }
@@ -50,7 +61,8 @@ pub struct Surface {
     pub colour: &'static str,
     /// How wide a text may be, if a shape surrounds it.
     pub room: Option<f32>,
-    pub has_corner: bool,
+    /// Whether a line that was found runs through it.
+    pub is_crossed: bool,
 }
 
 impl Board<'_> {
@@ -59,7 +71,7 @@ impl Board<'_> {
     }
 
     pub fn surface(&mut self, point: Point) -> &mut Surface {
-        let paper = Surface { colour: palette::PAPER, room: None, has_corner: false };
+        let paper = Surface { colour: palette::PAPER, room: None, is_crossed: false };
         self.surfaces.entry(point).or_insert(paper)
     }
 
@@ -76,6 +88,14 @@ impl Board<'_> {
     fn edge(&self, edge: Point) -> [Spot; 2] {
         let way = if edge.y & 1 == 0 { Direction::RIGHT } else { Direction::DOWN };
         [-1, 1].map(|end| self.spot(edge.toward(way, end)))
+    }
+
+    /// The two sides of a hexagon that face the way of an edge.
+    fn zigzag(&self, edge: Point) -> Vec<Spot> {
+        let facing =
+            WAYS.iter().position(|&way| self.scene.has_cell(edge.toward(way, -1))).unwrap_or(0);
+        let corners = geometry::cell_shape(edge.toward(WAYS[facing], -1), Lattice::Hexagons);
+        corners.into_iter().cycle().skip([5, 0, 2, 3][facing]).take(3).collect()
     }
 
     fn rule(&mut self) {
@@ -133,6 +153,13 @@ impl Board<'_> {
             let brush =
                 Brush::stroke(palette::strong(pen), width).square().dashed(pen.style.dashed);
             let plane = if pen.ink == Ink::Given { Plane::Walls } else { Plane::Outlines };
+            if self.scene.lattice == Lattice::Hexagons {
+                return self.painter.line(
+                    plane,
+                    Brush { round: true, ..brush },
+                    &self.zigzag(edge),
+                );
+            }
             self.painter.line(plane, brush, &self.edge(edge));
         }
     }
@@ -218,11 +245,20 @@ impl Board<'_> {
                 (Plane::Lines, Brush::stroke(palette::INK, 0.1))
             }
             (Ink::Given, ..) => (Plane::Underlay, Brush::stroke(palette::ground(pale), 0.16)),
+            (_, true, _) if pen.colour.is_some() => {
+                (Plane::Outlines, Brush::stroke(palette::strong(pen), 0.2))
+            }
             (_, true, _) => (Plane::Underlay, Brush::stroke(palette::ground(pen), 0.64)),
             (_, false, thin) => {
                 (Plane::Lines, Brush::stroke(palette::strong(pen), if thin { 0.06 } else { 0.11 }))
             }
         };
+        // Where two coloured lines overlap, both must show.
+        brush.translucent =
+            plane == Plane::Underlay && pen.mark.is_some() && pale.colour != Some(Colour::Grey);
+        if plane == Plane::Lines {
+            through.iter().for_each(|&point| self.surface(point).is_crossed = true);
+        }
         if pen.style.double {
             brush.width = brush.width.min(0.06);
             for ends in spots.windows(2) {

@@ -39,8 +39,15 @@ impl Board<'_> {
         let text = &words.join(" ");
         match (position, self.scene.outward(at)) {
             (Position::Corner, _) => self.corner(at, text, pen),
-            (Position::Centre, Some(way)) if surface.room.is_none() => {
-                self.stack(centre, way, words, colour)
+            (Position::Centre, Some(way)) if surface.room.is_none() => self.stack(
+                centre,
+                way,
+                words,
+                if pen.style.small { INSET_SIZE } else { SIDE_SIZE },
+                colour,
+            ),
+            (Position::Centre, _) if !at.is_centre() && words.len() > 2 => {
+                self.table(centre, words, 2, 0.4, colour)
             }
             (Position::Centre, _) if !at.is_centre() => {
                 let size = fitted(
@@ -53,17 +60,25 @@ impl Board<'_> {
                 }
                 self.write(text, centre, size, colour);
             }
+            (Position::Centre, _) if words.len() > 1 && pen.style.small => {
+                self.pencil(centre, words, colour)
+            }
             (Position::Centre, _) if words.len() > 1 => self.cluster(centre, words, colour),
             (Position::Centre, _) => {
-                let size = match (pen.style.small, surface.room, surface.has_corner) {
+                let size = match (pen.style.small, surface.room, self.has_corners) {
                     (true, ..) => INSET_SIZE,
                     (false, Some(room), _) => room * 0.85,
-                    (false, None, true) => FULL_SIZE * 0.92,
+                    (false, None, true) => FULL_SIZE * 0.9,
                     (false, None, false) => FULL_SIZE,
                 };
                 let room =
                     surface.room.unwrap_or(if text.chars().count() > 2 { 0.86 } else { 0.7 });
-                let drop = if surface.has_corner && surface.room.is_none() { 0.04 } else { 0.0 };
+                if surface.is_crossed && surface.room.is_none() {
+                    self.painter.circle(Plane::Patches, Brush::fill(surface.colour), centre, 0.34);
+                }
+                // A hyphen on its own is too short to be seen as a sign.
+                let text = if text == "-" { "−" } else { text };
+                let drop = if self.has_corners && surface.room.is_none() { 0.04 } else { 0.0 };
                 self.write(
                     text,
                     centre + Spot { x: 0.0, y: drop },
@@ -96,7 +111,6 @@ impl Board<'_> {
         // A shape in the middle of the cell doesn't reach the corner.
         let ground = *self.surface(at);
         let ground = if ground.room.is_some() { palette::PAPER } else { ground.colour };
-        self.surface(at).has_corner = true;
         self.patch(centre, text, size, ground);
         self.write(
             text,
@@ -107,7 +121,14 @@ impl Board<'_> {
     }
 
     /// Words beside the board, which read from the top or the left whichever side they are on.
-    fn stack(&mut self, first: Spot, way: Direction, words: &[String], colour: &'static str) {
+    fn stack(
+        &mut self,
+        first: Spot,
+        way: Direction,
+        words: &[String],
+        size: f32,
+        colour: &'static str,
+    ) {
         let mut outwards: Vec<_> = words.iter().collect();
         if way.down + way.right < 0 {
             outwards.reverse();
@@ -115,8 +136,8 @@ impl Board<'_> {
         let mut reached = -0.42;
         for word in outwards {
             let (size, extent) = match way.right {
-                0 => (fitted(word, SIDE_SIZE, 0.86), 0.66),
-                _ => (SIDE_SIZE, (text_width(word) * SIDE_SIZE + 0.24).max(0.66)),
+                0 => (fitted(word, size, 0.86), 0.66),
+                _ => (size, (text_width(word) * size + 0.24).max(0.66)),
             };
             self.write(word, first + Spot::from(way) * (reached + extent / 2.0), size, colour);
             reached += extent;
@@ -129,7 +150,7 @@ impl Board<'_> {
             2 => &[(-0.19, -0.17), (0.19, 0.17)],
             3 => &[(-0.23, -0.19), (0.23, -0.19), (0.0, 0.21)],
             4 => &[(0.0, -0.26), (-0.27, 0.0), (0.27, 0.0), (0.0, 0.26)],
-            _ => return self.table(centre, words, colour),
+            _ => return self.pencil(centre, words, colour),
         };
         for (word, &(x, y)) in words.iter().zip(spots) {
             let size = fitted(word, 0.54 - 0.05 * words.len() as f32, 0.42);
@@ -139,20 +160,36 @@ impl Board<'_> {
 
     pub fn candidates(&mut self, cell: Point, words: &[String], pen: Pen) {
         let colour = self.colour_at(cell, pen);
-        self.table(self.spot(cell), words, colour);
+        self.pencil(self.spot(cell), words, colour);
     }
 
-    /// Small words in centred rows.
-    fn table(&mut self, centre: Spot, words: &[String], colour: &'static str) {
-        let across = ((words.len() as f32).sqrt().ceil() as usize).max(3);
-        let step = 0.81 / across as f32;
+    fn pencil(&mut self, centre: Spot, words: &[String], colour: &'static str) {
+        self.table(
+            centre,
+            words,
+            ((words.len() as f32).sqrt().ceil() as usize).max(3),
+            0.8,
+            colour,
+        );
+    }
+
+    /// Small words in centred rows, within a square whose side is `room`.
+    fn table(
+        &mut self,
+        centre: Spot,
+        words: &[String],
+        across: usize,
+        room: f32,
+        colour: &'static str,
+    ) {
+        let step = room / across.max(words.len().div_ceil(across)) as f32;
         let rows = words.chunks(across);
         let middle = |count: usize| (count as f32 - 1.0) / 2.0;
         let top = middle(rows.len());
         for (row, words) in rows.enumerate() {
             let text = words.join(" ");
             let at = centre + Spot { x: 0.0, y: (row as f32 - top) * step };
-            self.write(&text, at, fitted(&text, step * 1.05, 0.8), colour);
+            self.write(&text, at, fitted(&text, step * 1.05, room), colour);
         }
     }
 }

@@ -50,7 +50,7 @@ fn page(sheet: &Sheet) -> Page {
     };
     let room: f32 = pieces.iter().map(footprint).sum();
     let (left, height) = (body.area().right + GAP, body.area().height());
-    shelve(&mut body, &pieces, left, 1.25 * room / height.max(0.8 * room.sqrt()), GAP / 2.0);
+    shelve(&mut body, &pieces, left, 1.5 * room / height.max(0.8 * room.sqrt()), GAP / 2.0);
 
     let column = body.area().width().max(NARROWEST_COLUMN);
     let mut page = Painter::default();

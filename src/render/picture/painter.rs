@@ -19,6 +19,8 @@ pub enum Plane {
     Underlay,
     Outlines,
     Walls,
+    /// Hollow shapes with nothing written in them, through which a line may be seen to pass.
+    Rings,
     Lines,
     Symbols,
     /// Patches of ground that keep strokes away from words.
@@ -75,7 +77,7 @@ impl fmt::Display for Brush {
                 (None, false) => write!(out, " stroke-linecap=\"square\"")?,
             }
         }
-        if self.translucent { write!(out, " opacity=\".7\"") } else { Ok(()) }
+        if self.translucent { write!(out, " opacity=\".8\"") } else { Ok(()) }
     }
 }
 
@@ -198,7 +200,10 @@ impl Painter {
     pub fn elements(&self) -> String {
         let mut svg = String::new();
         for elements in self.planes.values() {
-            for (brush, path) in &elements.paths {
+            let opaque_first = [false, true].into_iter().flat_map(|translucent| {
+                elements.paths.iter().filter(move |(brush, _)| brush.translucent == translucent)
+            });
+            for (brush, path) in opaque_first {
                 let _ = writeln!(svg, "<path {brush} d=\"{path}\"/>");
             }
             svg += &elements.others;

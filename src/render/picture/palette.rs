@@ -10,7 +10,7 @@ pub const RULING: &str = "#9aa0a6";
 /// What the solver writes and draws.
 pub const FOUND: &str = "#1c5bb8";
 /// What the solver shades.
-const SHADING: &str = "#3d5a88";
+const SHADING: &str = "#52729f";
 
 const TINTS: [&str; 12] = [
     "#fbd5d0", "#cfe3f7", "#fdf0bd", "#d3ecd0", "#e3d6f2", "#fde0bf", "#c6ebe8", "#f9d7ea",

@@ -18,33 +18,36 @@ impl Board<'_> {
         toward: Option<Direction>,
         pen: Pen,
     ) {
-        let centre = self.spot(at) + offset(position) * 0.28;
+        let aside = match (symbol, position, toward) {
+            // An arrow takes the corner or the side that it points to.
+            (Symbol::Arrow, Position::Corner, Some(way)) => Spot::from(way).unit() * 0.47,
+            _ => offset(position) * 0.28,
+        };
+        let centre = self.spot(at) + aside;
         let way = toward.map_or(Spot::default(), Spot::from).unit();
         let is_inset = position != Position::Centre;
         let radius = match (pen.style.small || is_inset, at.is_centre()) {
-            (true, _) => 0.14,
-            (false, true) if pen.style.thick && symbol != Symbol::Cross && pen.colour.is_none() => {
-                0.3
-            }
+            (true, _) => 0.15,
+            (false, true) if pen.style.thick && symbol != Symbol::Cross => 0.3,
             (false, true) => 0.38,
-            (false, false) => 0.25,
+            (false, false) => 0.27,
         };
         let colour = self.colour_at(at, pen);
         let line = Brush::stroke(colour, if pen.style.thick { 0.1 } else { 0.04 });
         let is_solid = matches!(symbol, Symbol::Star | Symbol::Triangle);
+        let is_open = pen.mark.is_none() && !self.written.contains(&at);
         let (plane, brush) = match pen.colour {
-            Some(Colour::White) => {
-                (Plane::Symbols, Brush { fill: Some(palette::PAPER), ..self.rim(at, pen, line) })
-            }
-            None if !is_solid && pen.style.thick => (Plane::Symbols, line),
-            None if !is_solid => {
-                (Plane::Symbols, Brush { fill: Some(palette::PAPER), ..self.rim(at, pen, line) })
+            _ if !is_solid && pen.style.thick => (Plane::Symbols, line),
+            None | Some(Colour::White) if !is_solid || pen.colour.is_some() => {
+                let plane = if is_open { Plane::Rings } else { Plane::Symbols };
+                (plane, Brush { fill: Some(palette::PAPER), ..self.rim(at, pen, line) })
             }
             Some(Colour::Black) if !is_solid && colour != palette::PAPER => {
                 (Plane::Symbols, Brush::fill(palette::ground(pen)))
             }
             None | Some(Colour::Black) => (Plane::Symbols, Brush::fill(colour)),
             _ if is_solid || pen.style.small || is_inset => (Plane::Symbols, Brush::fill(colour)),
+            _ if pen.ink == Ink::Found => (Plane::Symbols, Brush::fill(colour)),
             _ => (Plane::Underlay, Brush::fill(palette::ground(pen))),
         };
         let brush = brush.dashed(pen.style.dashed);
@@ -65,7 +68,7 @@ impl Board<'_> {
                 front.chain(back).collect()
             }
             Symbol::Square => rectangle(centre, radius, radius),
-            Symbol::Diamond => polygon(centre, way, 4, &[radius * 1.15]),
+            Symbol::Diamond => polygon(centre, way, 4, &[radius * 1.24]),
             Symbol::Triangle => polygon(centre - way * radius * 0.2, way, 3, &[radius]),
             Symbol::Star => {
                 polygon(centre - way * radius * 0.08, way, 10, &[radius, radius * 0.42])

@@ -103,7 +103,10 @@ impl Board<'_> {
     fn add(&mut self, item: &Item) -> bool {
         let colour = colour_of(item.pen);
         match &item.glyph {
-            Glyph::Wall(edge) => self.along_edge(*edge, Stroke::Wall, colour),
+            Glyph::Wall(edge) => {
+                self.along_edge(*edge, Stroke::Wall, colour);
+                return item.pen.colour.is_none();
+            }
             Glyph::Outline(cells) => {
                 let stroke = if item.pen.ink == Ink::Given { Stroke::Dotted } else { Stroke::Wall };
                 border(cells)

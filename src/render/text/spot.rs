@@ -4,6 +4,7 @@ use super::canvas::width;
 use crate::board::Direction;
 use crate::program::{Colour, Position};
 use crate::render::scene::{Glyph, Ink, Item, Pen, Point, Symbol};
+use crate::render::words::plain_signs;
 
 /// A longer text is cut, since every cell is as wide as the widest.
 const LONGEST: usize = 40;
@@ -48,7 +49,10 @@ impl Spot {
         let pick = |ascii, fancy| if unicode { fancy } else { ascii };
         let plain = matches!(pen.colour, None | Some(Colour::Black | Colour::White));
         match &item.glyph {
-            Glyph::Text { words, position, .. } => return self.write(words, *position, pen),
+            Glyph::Text { words, position, .. } => {
+                let spelt = |word: &String| if unicode { word.clone() } else { plain_signs(word) };
+                return self.write(&words.iter().map(spelt).collect::<Vec<_>>(), *position, pen);
+            }
             Glyph::Candidates { words, .. } => {
                 let gap = if words.iter().all(|word| width(word) == 1) { "" } else { "," };
                 return self.write(&[words.join(gap)], Position::Centre, pen);
@@ -144,10 +148,11 @@ impl Spot {
         format!("{before}{left}{middle}{right}{after}")
     }
 
-    /// The columns that it needs between the cell's two spaces, which a bare shape may take.
+    /// The columns that it needs between the cell's two spaces. A shape or a split cell may take
+    /// the spaces too.
     pub fn width(&self, flank_widths: [usize; 2]) -> usize {
-        let is_bare = self.words.is_empty() && !self.has_flanks();
-        let core = if is_bare { 1 } else { width(&self.core(flank_widths)) };
+        let core = width(&self.core(flank_widths));
+        let core = if self.words.is_empty() { core.saturating_sub(2) } else { core };
         core.max(width(&self.corner).saturating_sub(1))
     }
 }
