@@ -10,7 +10,7 @@
 //! clues {
 //!   1 . . .
 //!   . . 3 .
-//!   . 3 . .
+//!   . 4 . .
 //!   . . . 2
 //! }";
 //! let options = Options::default();
@@ -18,8 +18,8 @@
 //! let answer = puzzle.solve(&options)?;
 //!
 //! assert_eq!(answer.status(), Status::Unique);
-//! assert_eq!(answer.solutions()[0].get("digit", 1, 2), Some(Entry::Number(2)));
-//! assert!(answer.render(Format::Text)?.contains("| 1   2 | 4   3 |"));
+//! assert_eq!(answer.solutions()[0].get("digit", 1, 2), Some(Entry::Number(3)));
+//! assert!(answer.render(Format::Text)?.contains("| 1   3 | 2   4 |"));
 //! # Ok::<(), puz::Error>(())
 //! ```
 //!

@@ -173,7 +173,7 @@ impl Excerpt {
                 .filter(|place| place.0.abs_diff(number) <= 1)
                 .min_by_key(|place| place.0.abs_diff(number))
             {
-                let offsets = excerpt.add_line(line, near.1);
+                let offsets = excerpt.add_line(line, if near.0 == number { near.1 } else { 0 });
                 for (index, (_, column, length, label)) in
                     places.iter().enumerate().filter(|(_, place)| place.0 == number)
                 {

@@ -129,8 +129,12 @@ fn describe(puzzle: &Puzzle, broken: &Broken, tokens: &FxHashMap<Place, Span>) -
     };
     places.sort_unstable();
     places.dedup();
-    let token = |place: &Place| tokens.get(place).copied().or_else(|| board.clue_token(*place));
-    let mut spans = join_neighbours(puzzle, places.iter().filter_map(token).collect()).into_iter();
+    let mut spans: Vec<_> = places.iter().filter_map(|place| tokens.get(place).copied()).collect();
+    if spans.is_empty() {
+        let clues = places.iter().filter_map(|place| board.clues.get(place));
+        spans.extend(clues.map(|clue| clue.span));
+    }
+    let mut spans = join_neighbours(puzzle, spans).into_iter();
     let span = spans.next().or(program.settings.solutions.first().map(|block| block.span));
     related.splice(..0, spans.take(ERRORS_SHOWN).map(|span| (span, String::new())));
     let at = match &places[..] {

@@ -1,6 +1,6 @@
 //! Small puzzles that several tests share.
 
-pub const UNIQUE: &str = "use sudoku\nclues {\n  1 . . .\n  . . 3 .\n  . 3 . .\n  . . . 2\n}\n";
+pub const UNIQUE: &str = "use sudoku\nclues {\n  1 . . .\n  . . 3 .\n  . 4 . .\n  . . . 2\n}\n";
 /// It has exactly two solutions.
 pub const MULTIPLE: &str = "use sudoku\nclues {\n  . . 3 4\n  3 4 1 2\n  . . 4 3\n  4 3 2 1\n}\n";
 pub const IMPOSSIBLE: &str = "use sudoku\nclues {\n  1 1 . .\n  . . . .\n  . . . .\n  . . . .\n}\n";

@@ -12,7 +12,7 @@ fn with_solution(rows: &str) -> String {
 #[test]
 fn a_folder_gets_a_line_for_each_file() {
     let folder = Folder::with(&[
-        ("set/b.puz", &with_solution("1 2 . ./. . . ./. . . ./. . . 2")),
+        ("set/b.puz", &with_solution("1 3 . ./. . . ./. . . ./. . . 2")),
         ("set/a.puz", IMPOSSIBLE),
         (
             "set/more/rules.puz",
@@ -25,7 +25,7 @@ fn a_folder_gets_a_line_for_each_file() {
 
 #[test]
 fn each_broken_rule_is_named_and_shown() {
-    let text = with_solution("1 2 . ./. . 3 ./. 3 . 3/. . . 2") + "cage 4: r1c1 r1c2\n";
+    let text = with_solution("1 2 . ./. . 3 ./. 4 . 4/. . . 2") + "cage 4: r1c1 r1c2\n";
     insta::assert_snapshot!(piped("check -", &text));
     let broken = piped("check - --format json", &text).json()["broken"].take();
     let rules: Vec<_> = broken.as_array().unwrap().iter().map(|entry| &entry["rule"]).collect();
@@ -34,7 +34,7 @@ fn each_broken_rule_is_named_and_shown() {
 
 #[test]
 fn a_block_that_breaks_no_rule_may_still_differ() {
-    insta::assert_snapshot!(piped("check -", with_solution(". 3 . ./. . . ./. . . ./. . . .")));
+    insta::assert_snapshot!(piped("check -", with_solution(". 2 . ./. . . ./. . . ./. . . .")));
 }
 
 #[test]

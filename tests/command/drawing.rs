@@ -71,7 +71,7 @@ fn text() {
             "solve -",
             &format!(
                 "alphabet = \"一二三四\"\n{}",
-                UNIQUE.replace('1', "一").replace('2', "二").replace('3', "三")
+                UNIQUE.replace('1', "一").replace('2', "二").replace('3', "三").replace('4', "四")
             ),
         ),
     ] {
@@ -109,10 +109,10 @@ fn givens_differ_from_what_was_found() {
     let svg = piped("solve - --format svg", UNIQUE).expect(0);
     let document = roxmltree::Document::parse(&svg).unwrap();
     let threes =
-        document.descendants().filter(|node| node.is_element() && node.text() == Some("3"));
+        document.descendants().filter(|node| node.is_element() && node.text() == Some("1"));
     let mut colours: Vec<_> = threes.map(|node| node.attribute("fill")).collect();
     colours.sort();
-    assert_eq!(colours.chunk_by(PartialEq::eq).map(<[_]>::len).collect::<Vec<_>>(), [2, 2]);
+    assert_eq!(colours.chunk_by(PartialEq::eq).map(<[_]>::len).collect::<Vec<_>>(), [1, 3]);
 }
 
 #[test]

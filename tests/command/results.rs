@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::boards::*;
 use crate::harness::{Folder, piped};
 
-const SOLUTION: &str = "1243423123143142";
+const SOLUTION: &str = "1324423124133142";
 
 #[test]
 fn json_has_a_layout_for_each_kind_of_place() {
@@ -34,7 +34,7 @@ fn counts() {
         ("", MULTIPLE, "2 solutions.\n"),
         ("--limit 3", ENDLESS, "At least 3 solutions.\n"),
         ("--limit 3 --format line", ENDLESS, "3+\n"),
-        ("--list --format line", UNIQUE, "1243423123143142\n"),
+        ("--list --format line", UNIQUE, "1324423124133142\n"),
         ("--format json", IMPOSSIBLE, "{\"count\":0,\"count_text\":\"0\",\"complete\":true}\n"),
         ("--format line --timeout 30", vast, "1267650600228229401496703205376\n"),
     ] {
@@ -45,13 +45,13 @@ fn counts() {
 #[test]
 fn rows_are_spaced_as_the_input_was() {
     let run_together =
-        UNIQUE.replace(" .", ".").replace(" 3", "3").replace(" 2", "2").replace("\n 3", "\n  3");
+        UNIQUE.replace(" .", ".").replace(" 3", "3").replace(" 2", "2").replace(" 4", "4");
     for (text, expected) in [
-        (UNIQUE, "1 2 4 3\n4 2 3 1\n2 3 1 4\n3 1 4 2\n"),
-        (&run_together, "1243\n4231\n2314\n3142\n"),
+        (UNIQUE, "1 3 2 4\n4 2 3 1\n2 4 1 3\n3 1 4 2\n"),
+        (&run_together, "1324\n4231\n2413\n3142\n"),
         (
-            "1.....3..3.....2\n11..............\n1.....3..3.....2\n",
-            "1243\n4231\n2314\n3142\n\nnone\n\n1243\n4231\n2314\n3142\n",
+            "1.....3..4.....2\n11..............\n1.....3..4.....2\n",
+            "1324\n4231\n2413\n3142\n\nnone\n\n1324\n4231\n2413\n3142\n",
         ),
     ] {
         assert_eq!(piped("solve - --format rows", text).stdout, expected);
@@ -61,10 +61,10 @@ fn rows_are_spaced_as_the_input_was() {
 /// Lines of every outcome, in an order that has no short period, each with how its result ends.
 fn list(length: usize) -> (String, Vec<&'static str>) {
     let kinds = [
-        ("1.....3..3.....2", SOLUTION),
+        ("1.....3..4.....2", SOLUTION),
         ("11..............", "none"),
         ("1...............", " multiple"),
-        ("1.....3..3....92", "error"),
+        ("1.....3..4....92", "error"),
     ];
     let mut random = fastrand::Rng::with_seed(1);
     let lines = (0..length)
@@ -95,7 +95,7 @@ fn shards_deal_out_the_puzzles_of_all_inputs() {
 
 #[test]
 fn a_list_prints_what_its_puzzles_would_alone() {
-    let line = "1.....3..3.....2\n";
+    let line = "1.....3..4.....2\n";
     for (format, gap) in [("json", ""), ("line", ""), ("rows", "\n"), ("text", "\n")] {
         let solve = |text: &str| piped(&format!("solve - --format {format}"), text).expect(0);
         assert_eq!(solve(&line.repeat(9)), vec![solve(line); 9].join(gap), "{format}");
@@ -104,7 +104,7 @@ fn a_list_prints_what_its_puzzles_would_alone() {
 
 #[test]
 fn a_bad_line_is_reported_by_its_number() {
-    let text = "1.....3..3.....2\n".repeat(50) + "1.....3..3....92\n";
+    let text = "1.....3..4.....2\n".repeat(50) + "1.....3..4....92\n";
     let run = piped("solve - --format json", text);
     assert!(run.stdout.lines().last().unwrap().contains("\"line\":51,\"column\":15"), "{run}");
     assert!(run.stderr.contains("<stdin>:51:15"), "{run}");

@@ -2,6 +2,9 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{iter, thread};
 
 use crate::boards::*;
 use crate::harness::{Folder, command};
@@ -60,7 +63,7 @@ fn each_outcome_has_its_status() {
 fn a_batch_goes_on_past_a_failure() {
     let run =
         folder().puz("solve misspelt.puz impossible.puz missing.puz unique.puz --format line");
-    assert_eq!(run.expect(2), "error\nnone\nerror\n1243423123143142\n");
+    assert_eq!(run.expect(2), "error\nnone\nerror\n1324423124133142\n");
 }
 
 #[test]
@@ -94,9 +97,13 @@ fn an_interrupted_count_says_how_far_it_came() {
 fn watching_follows_a_used_file_and_abandons_the_run_in_progress() {
     let folder =
         Folder::with(&[("main.puz", "use \"parts/board.puz\"\n"), ("parts/board.puz", MULTIPLE)]);
-    let mut child = spawn(&folder, "count main.puz --watch --list --format json --timeout 60");
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    let mut sees = |text: &str| lines.any(|line| line.contains(text));
+    let mut child = spawn(&folder, "count main.puz --watch --list --format json --timeout 30");
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || lines.map(|line| sender.send(line)).find(Result::is_err));
+    // The wait only keeps a failure from hanging.
+    let next_line = || receiver.recv_timeout(Duration::from_secs(30)).ok();
+    let sees = |text: &str| iter::from_fn(next_line).any(|line| line.contains(text));
     let mut seen = vec![sees("\"count\":2,")];
     folder.write("parts/board.puz", ENDLESS);
     seen.push(sees("9"));
