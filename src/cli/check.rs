@@ -10,8 +10,9 @@ use super::list::{Answer, Bulk};
 use super::report::Kind;
 use super::{Format, Session, Status, files, flags};
 use crate::budget::{Budget, Stop};
+use crate::check::library;
 use crate::engine::Shard;
-use crate::program::Colour;
+use crate::program::{Colour, Program};
 use crate::puzzle::Puzzle;
 use crate::render::{self, Scene, Sheet, json};
 use crate::source::{Diagnostic, Failure, Sources};
@@ -57,7 +58,7 @@ impl Task for Check {
             budget,
         );
         let puzzle = match loaded {
-            Ok(program) if Puzzle::is_rules_only(&program) => {
+            Ok(program) if is_genre(&program, &sources) => {
                 say(session, name, "The rules are well formed.", json!({"status": "rules"}), true);
                 return session.record(Status::Done);
             }
@@ -118,6 +119,13 @@ impl Task for Check {
         matches!(session.format, Format::Text | Format::Line | Format::Rows)
             .then_some(pass_in_bulk as Bulk)
     }
+}
+
+/// A file of the library may give a default board, which doesn't make it a puzzle.
+fn is_genre(program: &Program, sources: &Sources) -> bool {
+    let mut names = library::names().into_iter().chain([library::PRELUDE]);
+    Puzzle::is_rules_only(program)
+        || names.any(|name| library::source(name) == Some(&sources.files[0].text))
 }
 
 fn pass_in_bulk(session: &mut Session, answer: &Answer) -> Option<Status> {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, ValueEnum};
 
+use crate::check::library;
 use crate::engine::Shard;
 use crate::formats;
 use crate::lower::Engine;
@@ -24,6 +25,9 @@ pub struct Flags {
     /// The format of the input [default: told from its content]
     #[arg(long, global = true, value_name = "FORMAT", value_parser = named(formats::Format::NAMES))]
     pub from: Option<formats::Format>,
+    /// The genre or the .puz file whose rules grids in plain text follow [default: sudoku]
+    #[arg(long, global = true, value_name = "GENRE|FILE", value_parser = use_line)]
+    pub rules: Option<String>,
     /// Set a parameter of the rules, over what the file says
     #[arg(long = "set", global = true, value_name = "NAME=VALUE", value_parser = assignment)]
     pub sets: Vec<(String, String)>,
@@ -122,6 +126,19 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
             Ok((name.into(), value.into()))
         }
         _ => Err("write a name, `=` and a value, as in `stars=2`"),
+    }
+}
+
+/// The statement that includes a genre or a file.
+fn use_line(text: &str) -> Result<String, String> {
+    if library::source(text).is_some() {
+        return Ok(format!("use {text}"));
+    }
+    match std::path::absolute(text) {
+        Ok(path) if path.is_file() => {
+            Ok(format!("use \"{}\"", path.display().to_string().replace('"', "\"\"")))
+        }
+        _ => Err("there is no such genre or file; `puz genres` lists the genres".into()),
     }
 }
 

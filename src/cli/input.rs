@@ -131,6 +131,12 @@ impl Session {
                     list::run(self, opened, shard, &mut position, task);
                     continue;
                 }
+                Ok(Opened { name, .. }) if self.flags.rules.is_some() => {
+                    let message = format!(
+                        "`--rules` is for grids in plain text, and {name} names its own rules"
+                    );
+                    self.refuse(Diagnostic::new(message));
+                }
                 Ok(opened) if shard.owns(position) => self.run_one(opened, task),
                 Ok(_) => {}
                 Err(diagnostic) => self.refuse(diagnostic),

@@ -232,7 +232,7 @@ impl List<'_> {
                         None => {
                             let name = format!("{}:{}", self.name, grid.line);
                             session.spaced = Some(grid.spaced);
-                            self.task.text(session, &name, grid.to_puz(), &budget);
+                            self.task.text(session, &name, to_puz(session, grid), &budget);
                             session.spaced = None;
                         }
                     }
@@ -269,12 +269,23 @@ impl List<'_> {
     }
 }
 
+/// A grid under the rules of `--rules`.
+fn to_puz(session: &Session, grid: &Grid) -> String {
+    match &session.flags.rules {
+        Some(statement) => grid.to_puz().replacen("use sudoku", statement, 1),
+        None => grid.to_puz(),
+    }
+}
+
 /// The rules of grids as large as this one. Whatever is wrong with them is reported for each grid.
 fn template(session: &Session, grid: &Grid) -> Option<(Template, String)> {
     let blank = Grid { cells: vec![0; grid.cells.len()], ..grid.clone() };
     let budget = session.budget();
     let puzzle =
-        Puzzle::load("", blank.to_puz(), &*session.disk, &session.flags.sets, &budget).ok()?;
-    let template = Template::new(&puzzle, &session.flags.solve_options(), &budget).ok()??;
-    Some((template, puzzle.program.layers.first()?.name.clone()))
+        Puzzle::load("", to_puz(session, &blank), &*session.disk, &session.flags.sets, &budget)
+            .ok()?;
+    let template = Template::new(&puzzle, &session.flags.solve_options(), &budget)
+        .ok()?
+        .filter(|_| puzzle.program.reports.is_empty())?;
+    Some((template, puzzle.program.layers.iter().find(|layer| layer.in_answer)?.name.clone()))
 }

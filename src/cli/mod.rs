@@ -19,8 +19,8 @@ mod genres;
 mod input;
 mod interrupt;
 mod list;
-mod minimize;
 mod lsp;
+mod minimize;
 mod new;
 mod output;
 mod play;
@@ -114,12 +114,26 @@ impl Command {
 /// Runs the command, and ends the process.
 pub fn main() -> ! {
     let line = Line::parse();
-    stack::deep(|| {
+    let run = || {
         if line.flags.watch {
             process::exit(watch::run(&line.flags, |session| line.command.run(session)).code());
         }
         let mut session = Session::new(line.flags);
         line.command.run(&mut session);
         process::exit(session.finish().code())
-    })
+    };
+    if deepen_own_stack() { run() } else { stack::deep(run) }
+}
+
+/// Lets the main thread's stack grow, which spares a thread that would cost a fifth of a small
+/// solve. Linux leaves at least 128 MB free below that stack.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn deepen_own_stack() -> bool {
+    let stack = rlimit::Resource::STACK;
+    stack.get().and_then(|(soft, hard)| stack.set(soft.max(120 << 20), hard)).is_ok()
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn deepen_own_stack() -> bool {
+    false
 }

@@ -15,7 +15,6 @@ pub struct Arguments {
     /// A genre, as `puz genres` lists it
     genre: String,
     /// The file to make, or - for standard output [default: GENRE.puz]
-    #[arg(conflicts_with = "output")]
     file: Option<PathBuf>,
 }
 

@@ -242,7 +242,10 @@ impl Session {
 
     /// Says a line on standard error.
     pub fn remark(&mut self, line: impl Display) {
-        self.tell(&format!("{}\n", printable(&line.to_string())));
+        // Work that was dropped because nobody reads its results has nothing true to say.
+        if self.write_error.is_none() {
+            self.tell(&format!("{}\n", printable(&line.to_string())));
+        }
     }
 
     fn tell(&mut self, text: &str) {

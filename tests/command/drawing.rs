@@ -57,6 +57,7 @@ plain 2: r3c2 r3c3
 "##;
 
 const LOOP_AMONG_WALLS: &str = "regions {\n aab\n aab\n}\nfind line on links
+require \"Two regions\" count(regions) == 2
 rule \"A loop\" loop(links where line)\nrule \"Through all\" every c in cells: some l in c.links: l.line";
 
 #[test]

@@ -47,7 +47,7 @@ fn json_points_into_the_users_own_files() {
         ("outer.puz", "\n\nuse \"typo.puz\"\n"),
         (
             "library.puz",
-            "// The fault shows in the library.\nuse sudoku\ngrid 4 x 4\nvalue(c) = c.digit\ndigits = [1, 2]\n",
+            "// The fault shows in the library.\nuse sudoku\ngrid 4 x 4\nregions = [[r1c1]]\n",
         ),
     ]);
     let place = |file: &str| {
@@ -77,12 +77,14 @@ fn colour_is_only_for_terminals_and_those_who_ask() {
 }
 
 #[test]
-fn the_deepest_brackets_in_the_deepest_calls_fit_the_stack() {
-    let nested = |inner: String| format!("{}{inner}{}", "abs(".repeat(190), ")".repeat(190));
-    let mut text = String::from("grid 1 x 1\nfind n: 1..2\nlet f0(x) = x\n");
-    for depth in 1..250 {
-        text += &format!("let f{depth}(x) = {}\n", nested(format!("f{}(x)", depth - 1)));
+fn the_deepest_brackets_and_calls_fit_the_stack() {
+    for (brackets, calls, status) in [(190, 3, 0), (1, 250, 0), (20, 250, 2)] {
+        let mut text = String::from("grid 1 x 1\nfind n: 1..2\nlet f0(x) = x\n");
+        for call in 1..=calls {
+            let (open, close) = ("abs(".repeat(brackets), ")".repeat(brackets));
+            text += &format!("let f{call}(x) = {open}f{}(x){close}\n", call - 1);
+        }
+        text += &format!("rule \"Deep\" f{calls}(n) == 1\n");
+        piped("solve -", text).expect(status);
     }
-    text += "rule \"Deep\" f249(1) == n\n";
-    assert_eq!(piped("solve - --format line", text).expect(0), "1\n");
 }

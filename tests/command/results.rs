@@ -29,14 +29,15 @@ rule \"Tones\" every c in cells: c.tone == red and count(c.part) == 3";
 
 #[test]
 fn counts() {
-    let vast = "grid 10 x 10\nfind on_or_off on cells\n";
+    // The 101st Fibonacci number.
+    let vast = "grid 2 x 100\nfind domino tiling cells using windows(1, 2) + windows(2, 1)\n";
     for (arguments, text, expected) in [
         ("", MULTIPLE, "2 solutions.\n"),
         ("--limit 3", ENDLESS, "At least 3 solutions.\n"),
         ("--limit 3 --format line", ENDLESS, "3+\n"),
         ("--list --format line", UNIQUE, "1324423124133142\n"),
         ("--format json", IMPOSSIBLE, "{\"count\":0,\"count_text\":\"0\",\"complete\":true}\n"),
-        ("--format line --timeout 30", vast, "1267650600228229401496703205376\n"),
+        ("--format line --timeout 30", vast, "573147844013817084101\n"),
     ] {
         assert_eq!(piped(&format!("count - {arguments}"), text).expect(0), expected);
     }
@@ -100,6 +101,16 @@ fn a_list_prints_what_its_puzzles_would_alone() {
         let solve = |text: &str| piped(&format!("solve - --format {format}"), text).expect(0);
         assert_eq!(solve(&line.repeat(9)), vec![solve(line); 9].join(gap), "{format}");
     }
+}
+
+#[test]
+fn a_list_may_follow_other_rules() {
+    let rules = "use sudoku\nrule \"Corner\" r1c1.digit == 2\n";
+    let list = "..343412..434321\n".repeat(3);
+    let folder = Folder::with(&[("rules.puz", rules), ("lists/a.txt", &list), ("b.puz", UNIQUE)]);
+    let solved = folder.puz("solve lists/a.txt --rules rules.puz --format line").expect(0);
+    assert_eq!(solved, "2134341212434321\n".repeat(3));
+    folder.puz("solve b.puz --rules rules.puz").expect(2);
 }
 
 #[test]
