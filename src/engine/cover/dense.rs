@@ -61,6 +61,10 @@ macro_rules! by_length {
             2 => $matrix.$method::<2>(),
             3 => $matrix.$method::<3>(),
             4 => $matrix.$method::<4>(),
+            5 => $matrix.$method::<5>(),
+            6 => $matrix.$method::<6>(),
+            7 => $matrix.$method::<7>(),
+            8 => $matrix.$method::<8>(),
             _ => $matrix.$method::<0>(),
         }
     };
@@ -147,14 +151,14 @@ impl Dense {
         }
     }
 
-    /// Numbers the live options afresh, if they would fit in half the words.
+    /// Numbers the live options afresh, if that saves a fifth of the words.
     #[inline(always)]
     fn compact(&mut self) {
         let old = self.current;
         let live = &self.sets[old.sets + self.item_words..][..old.words];
         let count = live.iter().map(|word| word.count_ones() as usize).sum::<usize>();
         let words = count.div_ceil(64);
-        if 2 * words > old.words {
+        if 5 * words > 4 * old.words {
             return;
         }
         let names = old.names + 64 * old.words;
@@ -320,7 +324,8 @@ impl Matrix for Dense {
         if node.branches == 0 {
             return node;
         }
-        if node.branches > 2 && self.current.words > 4 {
+        // Up to eight words, the unrolled loops are quicker than compacting further.
+        if node.branches > 2 && self.current.words > 8 {
             self.compact();
         }
         let Frame { sets, columns, words, .. } = self.current;

@@ -166,15 +166,16 @@ fn symmetry_changes_no_count_and_no_list() {
 
 #[test]
 fn long_bitsets_are_compacted_without_loss() {
-    let (mut problem, _) = strips(8, 9, &[4, 5, 6, 7]);
-    let limited = problem.add_item(Item::Primary { low: 2, high: 5 });
-    let mut counted = Problem::default();
-    counted.items = problem.items.clone();
-    for option in problem.options() {
-        let extra = (option.len() == 7).then_some(Entry::plain(limited));
-        counted.add_option(option.iter().copied().chain(extra));
+    let (mut random, mut counted) = (Rng::with_seed(3), Problem::default());
+    counted.items = vec![Item::ONCE; 30];
+    let limited = counted.add_item(Item::Primary { low: 1, high: 3 });
+    let shared = counted.add_item(Item::Secondary);
+    for option in 0..900 {
+        let mut items = random.choose_multiple(0..30, 6);
+        items.extend((option % 3 == 0).then_some(limited));
+        items.extend((option % 7 == 0).then_some(shared));
+        counted.add_option(items.into_iter().map(Entry::plain));
     }
-    assert!(counted.options().len() > 4 * 64);
     let solutions = walked(&counted, true);
     assert!(!solutions.is_empty() && solutions == walked(&counted, false));
     #[cfg(target_arch = "x86_64")]
