@@ -6,13 +6,14 @@ use num_bigint::BigUint;
 
 use super::cover::Cover;
 use super::domains::Domains;
+use super::routes::Routes;
 use super::search::{Outcome, Search};
 use super::{ASKED, Route, Stats, plain_search};
 use crate::board::Solution;
 use crate::budget::{Budget, Stop};
 use crate::engine::cover::{Finder, Found, Sweep};
 use crate::engine::domains;
-use crate::model::Model;
+use crate::model::{Bit, Model};
 use crate::puzzle::Puzzle;
 
 /// About the work of exact cover that takes as long as one conflict of the search.
@@ -29,7 +30,9 @@ pub struct Findings {
 
 pub fn two_solutions(puzzle: &Puzzle, model: &Model, route: &Route, budget: &Budget) -> Findings {
     let mut covering = route.cover().map(|cover| Covering::new(model, cover));
-    let mut searching = Searching { model, search: None, found: Vec::new(), is_finished: false };
+    let routes = Routes::find(model);
+    let mut searching =
+        Searching { model, routes, search: None, found: Vec::new(), is_finished: false };
     if matches!(route, Route::Search(reason) if reason != ASKED)
         && let Some(findings) = guess_or_search(&mut searching, budget)
     {
@@ -153,6 +156,7 @@ impl<'a> Covering<'a> {
 
 struct Searching<'a> {
     model: &'a Model,
+    routes: Option<Routes>,
     search: Option<Search<'a>>,
     found: Vec<Solution>,
     is_finished: bool,
@@ -175,11 +179,22 @@ impl Searching<'_> {
         }
         let search = match &mut self.search {
             Some(search) => search,
-            empty => empty.insert(plain_search(self.model, budget)?),
+            empty => {
+                let search = empty.insert(plain_search(self.model, budget)?);
+                let mut taut = self.routes.iter().flat_map(Routes::taut_clauses);
+                taut.try_for_each(|clause| search.add_clause(&clause))?;
+                search
+            }
         };
         let mut outcome = search.solve(&[], budget, conflicts)?;
         while outcome == Outcome::Satisfied {
             self.found.push(self.model.decode(&|bit| search.value(bit)));
+            let detour = self.routes.as_ref().and_then(|it| it.detour(&|bit| search.value(bit)));
+            if let (1, Some(changes)) = (self.found.len(), detour) {
+                let changes = changes.map(Bit::node);
+                let value = |bit: Bit| search.value(bit) != changes.contains(&bit.node());
+                self.found.push(self.model.decode(&value));
+            }
             if self.found.len() == 2 {
                 break;
             }
