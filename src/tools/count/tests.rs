@@ -116,3 +116,51 @@ fn threads_and_limits() {
         }
     }
 }
+
+/// A rule of the kinds that become items, over three cells that each have a cross and a digit.
+fn random_rule(random: &mut fastrand::Rng) -> String {
+    let number = |random: &mut fastrand::Rng| format!("r1c{}.digit", random.u8(1..=3));
+    let comparison = |random: &mut fastrand::Rng| ["==", "!=", "<=", ">"][random.usize(..4)];
+    let atoms: Vec<String> = (0..random.u8(1..5))
+        .map(|_| match random.u8(..3) {
+            0 => format!("{} {} {}", number(random), comparison(random), random.u8(1..=3)),
+            1 => format!("not r1c{}.cross", random.u8(1..=3)),
+            _ => format!("r1c{}.cross", random.u8(1..=3)),
+        })
+        .collect();
+    match random.u8(..6) {
+        0 => atoms.join(" or "),
+        1 => format!("not ({})", atoms.join(" and ")),
+        2 => format!("{} {} {}", number(random), comparison(random), number(random)),
+        3 => format!(
+            "distinct([r1c1.digit, r1c2.digit, {}])",
+            ["2", "r1c3.digit"][random.usize(..2)]
+        ),
+        _ => {
+            let (list, bound) = (atoms.join(", "), random.u8(..3));
+            format!("count([{list}] where it) {} {bound}", comparison(random))
+        }
+    }
+}
+
+#[test]
+fn exact_cover_and_the_search_agree_on_random_bounds() {
+    let (mut random, mut held) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..400 {
+        let mut text = format!("{CROSSES}find digit on cells: 1..3\ngrid 1 x 3\n");
+        for rule in 0..random.u8(1..4) {
+            text += &format!("rule \"{rule}\" {}\n", random_rule(&mut random));
+        }
+        let puzzle = load(&text);
+        let by = |engine| {
+            let solve = solve::Options { engine, lemmas: true };
+            let options = Options { solve, ..Options::default() };
+            count(&puzzle, &options, &Budget::default(), None).map(|counted| counted.count)
+        };
+        if let Ok(count) = by(Engine::Cover) {
+            assert_eq!(by(Engine::Search), Ok(count), "{text}");
+            held += 1;
+        }
+    }
+    assert!(held > 250, "exact cover held only {held} of the puzzles");
+}
