@@ -38,6 +38,8 @@ pub enum Part {
     Poles,
     /// A kakuro without its first row and column, then their totals.
     Kakuro,
+    /// Which cells are grey, then the numbers of all cells.
+    GreyNumbers,
     Fleet,
     /// The centres of galaxies, on a grid of half cells.
     Dots,
@@ -62,6 +64,7 @@ const PEARLS: Part = cells(CIRCLES, &[("1", "w"), ("2", "b")]);
 const TOP_AND_LEFT: Part = Clues(&[Top, Left], NUMBERS, IDLE_QUESTION);
 const ALL_SIDES: &[ClueSite] = &[Top, Bottom, Left, Right];
 const NO_HOLES: Part = Without(super::codes::BITS, "holes");
+const MAZE_SIGNS: Renames = &[("1", "S"), ("2", "G"), ("3", "o"), ("4", "t")];
 const SHIPS: Renames =
     &[("0", "~"), ("1", "^"), ("2", "v"), ("3", "<"), ("4", ">"), ("5", "+"), ("6", "o")];
 
@@ -101,8 +104,10 @@ pub const GENRES: &[Genre] = &[
     genre("castle-wall", &["castle"], &[cells(CASTLE, &[])]),
     genre("cave", &["cave", "bag", "corral"], &[NUMBERED]),
     genre("chocona", &["chocona"], &[Walls, RegionNumbers]),
+    genre("compass", &["compass"], &[cells(COMPASS, &[("_", HOLE)])]),
     genre("country-road", &["country"], &[CountedWalls(COUNTRY_WALL), RegionNumbers]),
     genre("creek", &["creek"], &[NUMBERED_VERTICES]),
+    genre("double-choco", &["dbchoco"], &[GreyNumbers]),
     genre(
         "easy-as-abc",
         &["easyasabc"],
@@ -133,8 +138,10 @@ pub const GENRES: &[Genre] = &[
     genre("norinori", &["norinori"], &[Walls]),
     genre("numberlink", &["numlin", "numberlink"], &[NUMBERED]),
     genre("nurikabe", &["nurikabe"], &[NUMBERED]),
+    genre("nurimaze", &["nurimaze"], &[Walls, cells(MAZE, MAZE_SIGNS)]),
     genre("nurimisaki", &["nurimisaki"], &[NUMBERED]),
     genre("ripple-effect", &["ripple", "hakyukoka"], &[Walls, GIVENS, MayEnd, NO_HOLES]),
+    genre("sashigane", &["sashigane"], &[cells(SASHIGANE, &[])]),
     genre("shakashaka", &["shakashaka"], &[NUMBERED_WALLS]),
     genre("shikaku", &["shikaku"], &[NUMBERED]),
     genre("shimaguni", &["shimaguni"], &[Walls, RegionNumbers]),
@@ -153,6 +160,7 @@ pub const GENRES: &[Genre] = &[
     genre("tatamibari", &["tatamibari"], &[cells(SYMBOLS, &[("1", "|"), ("2", "-"), ("3", "+")])]),
     genre("tents", &["tents"], &[TOP_AND_LEFT, cells(Code::Gaps, &[("1", "T")])]),
     genre("yajilin", &["yajilin", "yajirin"], &[cells(ARROWS, &[])]),
+    genre("yajisan-kazusan", &["yajikazu"], &[cells(ARROWS, &[("#", ".")])]),
     genre("yin-yang", &["yinyang"], &[PEARLS]),
 ];
 

@@ -48,6 +48,7 @@ pub fn read(
             Part::Runs => runs(body, draft)?,
             Part::Poles => poles(body, draft)?,
             Part::Kakuro => kakuro(body, draft)?,
+            Part::GreyNumbers => grey_numbers(body, draft)?,
             Part::Fleet => draft.set("fleet", format!("{:?}", fleet(body)?)),
             Part::Dots => dots(body, draft)?,
         }
@@ -211,6 +212,17 @@ fn kakuro(body: &mut Body, draft: &mut Draft) -> Outcome {
     }
     (draft.height, draft.width) = (height + 1, width + 1);
     draft.add_clues(ClueSite::Cells, Picture::new(width + 1, tokens));
+    Ok(())
+}
+
+fn grey_numbers(body: &mut Body, draft: &mut Draft) -> Outcome {
+    let cells = draft.height * draft.width;
+    let tokens = bits(body, cells)?.into_iter().zip(NUMBERS.read(body, cells)?);
+    let tokens = tokens.map(|(is_grey, number)| match is_grey {
+        true => format!("#{}", number.trim_matches(['.', '?'])),
+        false => number.replace('?', "."),
+    });
+    draft.add_clues(ClueSite::Cells, Picture::new(draft.width, tokens.collect()));
     Ok(())
 }
 

@@ -10,9 +10,12 @@ pub const NUMBERS: Code = runs(Some('g'), read_number, write_number);
 pub const LETTERS: Code = runs(Some('g'), read_letter, write_letter);
 pub const DIGITS: Code = runs(Some('a'), read_character, write_character);
 pub const SYMBOLS: Code = runs(Some('g'), read_character, write_character);
+pub const MAZE: Code = runs(Some('5'), read_character, write_character);
 pub const ARROWS: Code = runs(Some('a'), read_arrow, write_arrow);
 pub const BALANCE: Code = runs(Some('g'), read_balance, write_balance);
 pub const CASTLE: Code = runs(Some('a'), read_castle, write_castle);
+pub const COMPASS: Code = runs(Some('g'), read_compass, write_compass);
+pub const SASHIGANE: Code = runs(Some('k'), read_sashigane, write_sashigane);
 pub const HITORI: Code = runs(None, |body| read_wide(body, 36), |token| write_wide(token, 36));
 pub const KAKURASU: Code = runs(None, |body| read_wide(body, 32), |token| write_wide(token, 32));
 pub const KAKURO: Code = runs(Some('k'), read_kakuro, write_kakuro);
@@ -170,6 +173,40 @@ fn write_balance(token: &str) -> Option<String> {
         length => length.parse::<u16>().ok().filter(|&length| length > 0)?,
     };
     spell(2 * usize::from(length) + usize::from(token.ends_with('b')))
+}
+
+/// A link goes up, down, left and right; a clue goes round from the top.
+fn read_compass(body: &mut Body) -> Read {
+    if body.eat('_') {
+        return Ok("_".into());
+    }
+    let mut count = || Ok::<_, Diagnostic>(read_number(body)?.replace('?', ""));
+    let [up, down, left, right] = [count()?, count()?, count()?, count()?];
+    Ok([up, right, down, left].join(","))
+}
+
+fn write_compass(token: &str) -> Option<String> {
+    let [up, right, down, left] = token.split(',').collect::<Vec<_>>()[..] else {
+        return (token == "_").then(|| token.into());
+    };
+    let count = |count: &str| write_number(if count.is_empty() { "?" } else { count });
+    [up, down, left, right].into_iter().map(count).collect()
+}
+
+fn read_sashigane(body: &mut Body) -> Read {
+    match body.peek() {
+        Some('g'..='j') => Ok(WAYS[body.digits(1, 36)? - 15].into()),
+        Some('%' | '@') => body.next().map(|_| ".".into()),
+        _ => Ok(format!("o{}", read_number(body)?.replace('?', ""))),
+    }
+}
+
+fn write_sashigane(token: &str) -> Option<String> {
+    match token.strip_prefix('o') {
+        Some("") => Some(".".into()),
+        Some(size) => write_number(size).filter(|code| code.len() <= 3),
+        None => WAYS.iter().position(|way| *way == token).map(|way| digit(15 + way).into()),
+    }
 }
 
 /// A kakuro total, which is empty if there is none.

@@ -43,6 +43,7 @@ pub fn write(mut draft: Draft) -> Written {
             Part::Runs => runs(&mut draft)?,
             Part::Poles => poles(&mut draft)?,
             Part::Kakuro => kakuro(&mut draft)?,
+            Part::GreyNumbers => grey_numbers(&mut draft)?,
             Part::Fleet => fleet(draft.take_parameter("fleet"))?,
             Part::Dots => dots(&mut draft)?,
         };
@@ -185,6 +186,14 @@ fn kakuro(draft: &mut Draft) -> Written {
         .map(|(total, _)| total.into())
         .collect();
     Ok(spelt(KAKURO, &inner)? + &spelt(TOTALS, &totals)?)
+}
+
+fn grey_numbers(draft: &mut Draft) -> Written {
+    let tokens = draft.take_clues(ClueSite::Cells).tokens;
+    let number =
+        |token: &String| if token == "#" { "." } else { token.trim_start_matches('#') }.into();
+    let numbers: Vec<_> = tokens.iter().map(number).collect();
+    Ok(bits(tokens.iter().map(|token| token.starts_with('#'))) + &spelt(NUMBERS, &numbers)?)
 }
 
 fn fleet(mut lengths: Vec<usize>) -> Written {
