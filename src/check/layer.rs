@@ -29,7 +29,8 @@ fn value_type(content: &LayerContent) -> Type {
 }
 
 fn uses_pieces(layer: &tree::Layer) -> bool {
-    matches!(&layer.content, Content::Tiling { shapes: Some(Term { kind: TermKind::Call(name, _), .. }), .. } if name.text == "pieces")
+    let Content::Tiling { shapes: Some(shapes), .. } = &layer.content else { return false };
+    matches!(&shapes.kind, TermKind::Call(name, _) if name.text == "pieces")
 }
 
 impl<'a> Checker<'a> {

@@ -134,12 +134,13 @@ impl Server {
             Some(json!({"location": self.location(location)?, "message": label}))
         };
         let problems = document.problems().into_iter().map(|problem| {
+            let hint = problem.hint.map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
             json!({
                 "range": range(document.text, problem.range),
                 "severity": 1,
                 "source": "puz",
-                "message": problem.hint.iter().fold(problem.message, |message, hint| format!("{message}\nhint: {hint}")),
-                "relatedInformation": problem.related.iter().filter_map(related).collect::<Vec<_>>(),
+                "message": problem.message + &hint,
+                "relatedInformation": Vec::from_iter(problem.related.iter().filter_map(related)),
             })
         });
         problems.collect()

@@ -1,6 +1,6 @@
 //! What an editor asks about a file: its mistakes, and the words around the cursor.
 //!
-//! Offsets are bytes into the file's text. `position` turns them into an editor's lines and columns.
+//! Offsets are bytes into the file's text. `position` turns them into lines and columns.
 
 mod complete;
 mod cursor;

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Folder, piped};
 
-/// Holds a whole conversation, and gives what the server said between its greeting and its farewell.
+/// Holds a conversation, and gives what the server said between its greeting and its farewell.
 fn converse(messages: &[(&str, Value)]) -> Vec<Value> {
     let opening = [("initialize", json!({"capabilities": {}})), ("initialized", json!({}))];
     let closing = [("shutdown", Value::Null), ("exit", Value::Null)];

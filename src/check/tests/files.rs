@@ -92,8 +92,10 @@ fn regions_may_be_a_tiling() {
 
 #[test]
 fn a_board_may_be_typed_in_a_word_processor() {
-    let text = "\u{feff}// Käse\r\ntitle “A 数独”\r\nauthor \"The \"\"best\"\" “one”\"\r\ngrid\u{a0}4×6\r\n\
-                symbols red\r\nmark m(a, b, c: word, all: groups)\r\nm -1 ? red: R1C2, r3c4;\r\n\tr0c1\r\n\
+    let text = "\u{feff}// Käse\r\ntitle “A 数独”\r\n\
+                author \"The \"\"best\"\" “one”\"\r\ngrid\u{a0}4×6\r\n\
+                symbols red\r\nmark m(a, b, c: word, all: groups)\r\n\
+                m -1 ? red: R1C2, r3c4;\r\n\tr0c1\r\n\
                 piece Y x45\r\n{\r\n# # // }\r\n}\r\npiece x x any { # }";
     let settings = load(text).unwrap().settings;
     assert_eq!(settings.title.unwrap(), "A 数独");
@@ -121,7 +123,8 @@ fn a_board_may_be_typed_in_a_word_processor() {
 
 #[test]
 fn a_game_has_moves_and_outcomes() {
-    let text = "players X, O\nmove c in cells where empty choosing stone in [X, O]: stone != c.owner\n\
+    let text = "players X, O\n\
+                move c in cells where empty choosing stone in [X, O]: stone != c.owner\n\
                 win \"Full\" for O\n  no c in cells: c.empty\ntie \"Never\" mover == opponent\n\
                 moves: r1c1=O\nmoves: r2c2";
     let program = load(text).unwrap();

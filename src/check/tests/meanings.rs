@@ -135,7 +135,8 @@ fn a_files_own_names_hide_the_built_in_ones() {
 
 #[test]
 fn a_function_is_checked_once_for_each_list_of_types() {
-    let text = "find p\nlet twice(x) = x + x\nlet unused(x) = x\nrule \"A\" twice(1) == twice(2) and twice(up) == up";
+    let text = "find p\nlet twice(x) = x + x\nlet unused(x) = x\n\
+                rule \"A\" twice(1) == twice(2) and twice(up) == up";
     assert_eq!(load(text).unwrap().definitions.len(), 2);
 }
 
@@ -159,8 +160,10 @@ fn unknowns_are_seen_through_calls() {
 #[test]
 fn figures_take_their_clauses_in_any_order() {
     let text = format!(
-        "{LAYERS}show clue \"{{size}}{{way: arrow}}\" as size in bottom left, small arrow red toward way\n\
-         mark dots(line)\n  draw circle if c in line at c for c in line,\n    if p then \"a\" else \"b\" in text"
+        "{LAYERS}show clue \"{{size}}{{way: arrow}}\" as size in bottom left, \
+         small arrow red toward way\n\
+         mark dots(line)\n  draw circle if c in line at c for c in line,\n\
+         \x20    if p then \"a\" else \"b\" in text"
     );
     let drawings = load(&text).unwrap().drawings;
     let [size, arrow] = &drawings[0].figures[..] else { panic!() };

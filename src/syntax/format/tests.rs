@@ -38,8 +38,10 @@ fn tokens_are_spaced() {
 fn bodies_are_indented_and_comments_stay() {
     check(&[
         (
-            "mark m(a)\n\trule \"A\" // one\n\n\n// two\n\t\tif a:\n\t\t\tb\n\t\t\t  or c\n\t\td\n   // three\n",
-            "mark m(a)\n  rule \"A\" // one\n\n    // two\n    if a:\n      b\n        or c\n    d\n  // three\n",
+            "mark m(a)\n\trule \"A\" // one\n\n\n// two\n\
+             \t\tif a:\n\t\t\tb\n\t\t\t  or c\n\t\td\n   // three\n",
+            "mark m(a)\n  rule \"A\" // one\n\n    // two\n\
+             \x20   if a:\n      b\n        or c\n    d\n  // three\n",
         ),
         ("rule \"A\"\n    let a = 1:\n    a == 1", "rule \"A\"\n  let a = 1:\n  a == 1\n"),
         ("fleet = [\n  4,\n  3,\n]", "fleet = [\n  4,\n  3,\n]\n"),
@@ -86,20 +88,50 @@ fn meaning(text: &str) -> String {
     meaning
 }
 
+/// Every gap that may vary has a space in it.
+const FILE: &str = r#"use sudoku/thermo // c1
+grid 4 x 4
+clues {
+ 1 . 12
+ . 3 4 // c2
+ 5 6 7
+}
+piece A x 2 {
+ #. #
+ # ##
+}
+cage -1 ? : r1c1 , r1c2 ; r2c2
+/// c3
+let f( a , b ) =
+  a - b
+    * - 2
+mark m( a ? , b : cell = r1c1 )
+  rule "A"
+    every c , d in f( a , [ 1 .. 2 ] ) :
+      c . row > 1
+      // c4
+      ( if c :
+        d
+        a ) or b
+    or b
+  draw a in top left ,
+    line at b
+rule "B"
+  let k = 1 :
+  if k : a
+    or b
+  - k == 1
+"#;
+
 #[test]
 fn any_spacing_keeps_its_meaning_and_settles_at_once() {
-    const FILE: &str = "use sudoku/thermo // c1\ngrid 4 x 4\nclues {\n 1 . 12\n . 3 4 // c2\n 5 6 7\n}\n\
-        piece A x 2 {\n #. #\n # ##\n}\ncage - 1 ? : r1c1 , r1c2 ; r2c2\n/// c3\nlet f( a , b ) =\n  a - b\n    * - 2\n\
-        mark m( a ? , b : cell = r1c1 )\n  rule \"A\"\n    every c , d in f( a , [ 1 .. 2 ] ) :\n      c . row > 1\n\
-        \x20     // c4\n      ( if c :\n        d\n        a ) or b\n    or b\n  draw a in top left ,\n    line at b\n\
-        rule \"B\"\n  let k = 1 :\n  if k : a\n    or b\n  - k == 1\n";
     let mut random = fastrand::Rng::with_seed(1);
     let mut formatted = 0;
     for _ in 0..300 {
         let mut text = String::new();
         let unit = random.choice([" ", "  ", "\t"]).unwrap();
         let mut at_margin = true;
-        for sign in FILE.replace("- 1 ?", "-1 ?").chars() {
+        for sign in FILE.chars() {
             at_margin = sign == '\n' || at_margin && sign == ' ';
             match (sign, random.usize(..200)) {
                 (' ', draw) if at_margin && draw > 0 => text += unit,
