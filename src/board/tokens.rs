@@ -14,8 +14,6 @@ pub enum Pictured {
 #[derive(Clone, Debug)]
 pub struct TokenGrid {
     pub shows: Pictured,
-    /// A side's clues count as one row.
-    pub columns: usize,
     /// In reading order.
     pub spans: Vec<Span>,
     /// False if the tokens run together, one character each.

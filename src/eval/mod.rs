@@ -21,5 +21,5 @@ pub use builtin::apply;
 pub use evaluator::Evaluator;
 pub use fault::{Fault, Reason, Undefined};
 pub use field::{has_clue, known_field};
-pub use pattern::{ItemSet, Pattern};
+pub use pattern::Pattern;
 pub use rules::{Breach, Broken};

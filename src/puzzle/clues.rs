@@ -64,11 +64,7 @@ impl Reader<'_> {
                 }
             }
         }
-        let columns = match site {
-            ClueSite::Cells | ClueSite::Vertices => reading.rows[0].tokens.len(),
-            _ => reading.tokens().count(),
-        };
-        board.pictures.push(reading.token_grid(Pictured::Clues(site), columns));
+        board.pictures.push(reading.token_grid(Pictured::Clues(site)));
         Ok(())
     }
 

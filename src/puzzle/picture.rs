@@ -196,9 +196,9 @@ impl<'a> Reading<'a> {
         })
     }
 
-    pub fn token_grid(&self, shows: Pictured, columns: usize) -> TokenGrid {
+    pub fn token_grid(&self, shows: Pictured) -> TokenGrid {
         let spans = self.tokens().map(|token| token.span).collect();
-        TokenGrid { shows, columns, spans, spaced: self.spaced }
+        TokenGrid { shows, spans, spaced: self.spaced }
     }
 }
 

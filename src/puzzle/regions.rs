@@ -24,7 +24,7 @@ impl Reader<'_> {
             regions[number].push(cell);
         }
         board.set_regions(regions);
-        board.pictures.push(reading.token_grid(Pictured::Regions, board.width));
+        board.pictures.push(reading.token_grid(Pictured::Regions));
         Ok(())
     }
 

@@ -264,7 +264,7 @@ fn read_holes(reading: &Reading, span: Span, board: &mut Board) -> Result<(), Di
         );
     }
     board.holes = if holes.contains(&true) { holes } else { Vec::new() };
-    board.pictures.push(reading.token_grid(Pictured::Grid, board.width));
+    board.pictures.push(reading.token_grid(Pictured::Grid));
     Ok(())
 }
 
