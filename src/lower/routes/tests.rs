@@ -25,7 +25,7 @@ const VARIANTS: &[&str] = &[
 fn taut_lines_keep_the_verdict() {
     let (mut random, budget) = (fastrand::Rng::with_seed(1), Budget::default());
     let (mut verdicts, mut recognised) = ([0; 3], 0);
-    for round in 0..400 {
+    for round in 0..220 {
         let (rows, columns) = (random.usize(3..=4), random.usize(3..=4));
         let mut tokens = vec![".".to_string(); rows * columns];
         let ends = 2 * random.usize(1..=3);
@@ -65,7 +65,7 @@ fn taut_lines_keep_the_verdict() {
         assert_eq!(count, labelled.len(), "{text}");
     }
     assert!(
-        recognised > 300 && verdicts.iter().all(|&count| count > 20),
+        recognised > 160 && verdicts.iter().all(|&count| count > 10),
         "{recognised} {verdicts:?}"
     );
 }

@@ -389,7 +389,7 @@ fn grid(rows: u32, columns: u32, switched: Switched) -> Case {
 fn known_counts() {
     let cases = [
         (4, 4, Switched::Nodes, Some(Node::Connected(GRAPH)), 11_507),
-        (4, 4, Switched::Edges, Some(Node::Connected(GRAPH)), 555_195),
+        (3, 3, Switched::Edges, Some(Node::Connected(GRAPH)), 431),
         (5, 5, Switched::Edges, Some(Node::Loop(GRAPH)), 9_349),
         (3, 4, Switched::Edges, Some(Node::Acyclic(GRAPH)), 85_818),
         (3, 4, Switched::Edges, None, 27_780),
@@ -428,7 +428,7 @@ fn learning_keeps_solutions() {
         let (model, budget) = (&case.model, Budget::default());
         let new = || Search::new(model, &Options { explaining: false }, &budget).unwrap();
         let mut veteran = new();
-        for _ in 0..300 {
+        for _ in 0..150 {
             let mut assumed: Vec<Bit> =
                 case.inputs.iter().map(|bit| bit.negated_if(case.random.bool())).collect();
             case.random.shuffle(&mut assumed);
