@@ -10,9 +10,11 @@ use crate::source::NoFiles;
 
 /// Reads bytes in the format that `--from` calls `name`, and draws and solves what comes of them.
 pub fn read(name: &str, bytes: &[u8]) {
-    let (text, budget) = (formats::decode(bytes), Budget::default().within(Duration::from_millis(200)));
+    let (text, budget) =
+        (formats::decode(bytes), Budget::default().within(Duration::from_millis(200)));
     formats::detect("input", &text);
-    let (_, format) = Format::NAMES.into_iter().find(|(known, _)| *known == name).expect("a format's name");
+    let (_, format) =
+        Format::NAMES.into_iter().find(|(known, _)| *known == name).expect("a format's name");
     if format == Format::Dlx {
         return drop(formats::dlx::read(&text, &budget));
     }

@@ -161,7 +161,12 @@ impl Grounder<'_> {
             let id = GraphId(self.model.graphs.len() as u32);
             let items = graph.places.iter().map(|&place| Item::certain(Symbolic::place(place)));
             let whole = Members::new(id, items.collect());
-            self.graphs.details.push(Details { whole, is_partition: false, closure: None, neighbours: None });
+            self.graphs.details.push(Details {
+                whole,
+                is_partition: false,
+                closure: None,
+                neighbours: None,
+            });
             self.model.graphs.push(graph.clone());
             id
         })

@@ -35,8 +35,16 @@ fn ranged(text: &str, range: Range<usize>, mut reply: Json) -> Json {
 /// The text's problems and, if it has none, its board.
 pub fn inspect(text: &str, budget: &Budget) -> Result<Json, Failure> {
     let problems = document(text, budget).problems().into_iter();
-    let problems: Vec<_> = problems.map(|problem| ranged(text, problem.range, json!({"message": problem.message, "hint": problem.hint}))).collect();
-    let board = if problems.is_empty() { load(text, budget).and_then(|puzzle| board(&puzzle, budget)).ok() } else { None };
+    let problems: Vec<_> = problems
+        .map(|problem| {
+            ranged(text, problem.range, json!({"message": problem.message, "hint": problem.hint}))
+        })
+        .collect();
+    let board = if problems.is_empty() {
+        load(text, budget).and_then(|puzzle| board(&puzzle, budget)).ok()
+    } else {
+        None
+    };
     Ok(json!({"problems": problems, "board": board}))
 }
 
@@ -46,13 +54,17 @@ fn board(puzzle: &Puzzle, budget: &Budget) -> Result<Json, Failure> {
             let mut game = Match::new(puzzle, budget)?;
             let players = [0, 1].map(|player| game.player_name(player));
             let stones = if rules.moves.choices.is_some() { &players[..] } else { &[] };
-            (game.sheet(budget)?, json!({"mover": game.mover(), "players": players, "stones": stones}))
+            (
+                game.sheet(budget)?,
+                json!({"mover": game.mover(), "players": players, "stones": stones}),
+            )
         }
         None => (Sheet::of_puzzle(puzzle, budget)?, Json::Null),
     };
     let is_hexagonal = sheet.scenes.iter().any(|scene| scene.lattice == Lattice::Hexagons);
     let lines = puzzle.sources.files.iter().flat_map(|file| file.text.lines());
-    let marks: Vec<_> = lines.filter_map(|line| line.strip_prefix("mark ")).map(str::trim).collect();
+    let marks: Vec<_> =
+        lines.filter_map(|line| line.strip_prefix("mark ")).map(str::trim).collect();
     Ok(json!({
         "view": view(sheet),
         "rows": puzzle.board.height,
@@ -66,13 +78,17 @@ fn board(puzzle: &Puzzle, budget: &Budget) -> Result<Json, Failure> {
 
 pub fn complete(text: &str, offset: usize, budget: &Budget) -> Json {
     let (range, completions) = document(text, budget).completions(byte_offset(text, offset));
-    let options = completions.into_iter().map(|completion| json!({"word": completion.word, "documentation": completion.documentation}));
+    let options = completions.into_iter().map(
+        |completion| json!({"word": completion.word, "documentation": completion.documentation}),
+    );
     ranged(text, range, json!({"options": Json::from_iter(options)}))
 }
 
 pub fn hover(text: &str, offset: usize, budget: &Budget) -> Json {
     let found = document(text, budget).hover(byte_offset(text, offset));
-    found.map_or(json!({}), |(range, documentation)| ranged(text, range, json!({"documentation": documentation})))
+    found.map_or(json!({}), |(range, documentation)| {
+        ranged(text, range, json!({"documentation": documentation}))
+    })
 }
 
 /// The comments that open a file and the genres that it uses.

@@ -68,7 +68,9 @@ fn load(text: &str, budget: &Budget) -> Result<Puzzle, Failure> {
 fn failure_words(failure: &Failure) -> String {
     match failure {
         Failure::Stopped(stop) => format!("{}.", stop_words(*stop)),
-        Failure::Invalid(diagnostics) => diagnostics.first().map(diagnostic_words).unwrap_or_default(),
+        Failure::Invalid(diagnostics) => {
+            diagnostics.first().map(diagnostic_words).unwrap_or_default()
+        }
     }
 }
 

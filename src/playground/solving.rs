@@ -27,7 +27,9 @@ pub fn solve(puzzle: &Puzzle, budget: &Budget) -> Result<Json, Failure> {
     } else {
         let solved = tools::solve::solve(puzzle, &Default::default(), budget)?;
         let sheet = match solved.status {
-            Status::None if solved.reason.is_none() => Sheet::of_explanation(puzzle, &explain(puzzle, 0, budget)?, budget)?,
+            Status::None if solved.reason.is_none() => {
+                Sheet::of_explanation(puzzle, &explain(puzzle, 0, budget)?, budget)?
+            }
             _ => Sheet::of_solved(puzzle, &solved, budget)?,
         };
         (sheet, render::json::solved(puzzle, &solved, budget)?)
@@ -59,7 +61,8 @@ pub fn count(puzzle: &Puzzle, budget: &Budget) -> Result<Json, Failure> {
 
 pub fn generate(text: &str, seed: u64, budget: &Budget) -> Result<Json, Failure> {
     let request = Request::default();
-    let generator = Generator::new(NAME, text, &NoFiles, &request, budget).map_err(|(_, failure)| failure)?;
+    let generator =
+        Generator::new(NAME, text, &NoFiles, &request, budget).map_err(|(_, failure)| failure)?;
     let puzzle = generator.generate(seed, budget)?.map_err(|(_, reason)| reason)?;
     Ok(json!({"text": puzzle.sources.files[0].text}))
 }

@@ -70,7 +70,10 @@ fn house_words(board: &Board, cells: &[Place]) -> Option<String> {
     match () {
         _ if among(board.rows()) => Some(format!("row {}", first.row())),
         _ if among(board.columns()) => Some(format!("column {}", first.column())),
-        _ => board.region_at(*first).filter(|region| is_these(region)).map(|_| format!("the region of {first}")),
+        _ => board
+            .region_at(*first)
+            .filter(|region| is_these(region))
+            .map(|_| format!("the region of {first}")),
     }
 }
 
@@ -85,8 +88,11 @@ fn instances<'a>(puzzle: &'a Puzzle, origins: &[Origin]) -> Vec<Instance<'a>> {
 /// A line for each rule, with the places where it applies.
 fn rule_lines(puzzle: &Puzzle, origins: &[Origin]) -> Vec<String> {
     let line = |same: &[Instance]| {
-        let mut places: Vec<_> =
-            same.iter().map(|instance| instance.whereabouts(&puzzle.board)).filter(|words| !words.is_empty()).collect();
+        let mut places: Vec<_> = same
+            .iter()
+            .map(|instance| instance.whereabouts(&puzzle.board))
+            .filter(|words| !words.is_empty())
+            .collect();
         places.dedup();
         let places =
             if places.is_empty() { String::new() } else { format!(" ({})", places.join("; ")) };

@@ -57,7 +57,9 @@ impl Sources {
 
     /// Whether a span lies in these texts, between two characters.
     pub fn holds(&self, span: Span) -> bool {
-        self.files.get(span.file.0 as usize).is_some_and(|file| file.text.get(span.range()).is_some())
+        self.files
+            .get(span.file.0 as usize)
+            .is_some_and(|file| file.text.get(span.range()).is_some())
     }
 
     pub fn text(&self, span: Span) -> &str {

@@ -27,7 +27,9 @@ const GENRES: [(&str, usize, usize, &[&str]); 7] = [
 ];
 
 fn load(text: &str) -> Puzzle {
-    Puzzle::load("test.puz", text.into(), &NoFiles, &[], &Budget::default()).map_err(|(_, failure)| failure).unwrap()
+    Puzzle::load("test.puz", text.into(), &NoFiles, &[], &Budget::default())
+        .map_err(|(_, failure)| failure)
+        .unwrap()
 }
 
 fn status(puzzle: &Puzzle) -> Status {
@@ -38,8 +40,11 @@ fn random_puzzles() -> impl Iterator<Item = Puzzle> {
     (0..140).map(|seed| {
         let mut random = fastrand::Rng::with_seed(seed);
         let (genre, rows, columns, tokens) = GENRES[seed as usize % GENRES.len()];
-        let mut token = || if random.u8(..3) == 0 { tokens[random.usize(..tokens.len())] } else { "." };
-        let picture = Vec::from_iter((0..rows).map(|_| Vec::from_iter((0..columns).map(|_| token())).join(" ")));
+        let mut token =
+            || if random.u8(..3) == 0 { tokens[random.usize(..tokens.len())] } else { "." };
+        let picture = Vec::from_iter(
+            (0..rows).map(|_| Vec::from_iter((0..columns).map(|_| token())).join(" ")),
+        );
         load(&format!("use {genre}\nclues {{\n{}\n}}\n", picture.join("\n")))
     })
 }
@@ -59,12 +64,17 @@ impl Worlds {
         let inputs: Vec<_> = inputs.map(Bit::of_node).collect();
         let mut all = Vec::new();
         for choice in 0..(inputs.len() <= 12).then(|| 1 << inputs.len())? {
-            let chosen = inputs.iter().enumerate().map(|(at, bit)| bit.negated_if(choice >> at & 1 == 0));
+            let chosen =
+                inputs.iter().enumerate().map(|(at, bit)| bit.negated_if(choice >> at & 1 == 0));
             let holding = FxHashSet::from_iter(chosen);
             let valuation = model.evaluate(|bit| holding.contains(&bit));
-            let broken = model.constraints.iter().filter(|constraint| !valuation.meets(&constraint.demand));
-            let broken: Vec<_> = broken.map(|constraint| model.origins[constraint.origin.index()].clone()).collect();
-            if valuation.has_whole_integers() && broken.iter().all(|origin| matches!(origin.cause, Cause::Rule { .. })) {
+            let broken =
+                model.constraints.iter().filter(|constraint| !valuation.meets(&constraint.demand));
+            let broken: Vec<_> =
+                broken.map(|constraint| model.origins[constraint.origin.index()].clone()).collect();
+            if valuation.has_whole_integers()
+                && broken.iter().all(|origin| matches!(origin.cause, Cause::Rule { .. }))
+            {
                 all.push((holding, broken));
             }
         }
@@ -73,13 +83,24 @@ impl Worlds {
     }
 
     fn bit(&self, fact: &Fact) -> Bit {
-        let unknown = self.unknowns.iter().find(|unknown| (unknown.layer, &unknown.question) == (fact.layer, &fact.question));
-        unknown.unwrap().options.iter().find(|(_, value)| *value == fact.value).unwrap().0.negated_if(!fact.holds)
+        let unknown = self
+            .unknowns
+            .iter()
+            .find(|unknown| (unknown.layer, &unknown.question) == (fact.layer, &fact.question));
+        unknown
+            .unwrap()
+            .options
+            .iter()
+            .find(|(_, value)| *value == fact.value)
+            .unwrap()
+            .0
+            .negated_if(!fact.holds)
     }
 
     fn allow(&self, rules: &[Origin], bits: &[Bit]) -> bool {
         let fits = |(holding, broken): &(FxHashSet<Bit>, Vec<Origin>)| {
-            bits.iter().all(|bit| holding.contains(bit)) && !broken.iter().any(|origin| rules.contains(origin))
+            bits.iter().all(|bit| holding.contains(bit))
+                && !broken.iter().any(|origin| rules.contains(origin))
         };
         self.all.iter().any(fits)
     }
@@ -95,13 +116,25 @@ impl Worlds {
 #[test]
 fn candidates_and_explanations_are_what_they_claim() {
     let (budget, mut seen) = (Budget::default(), [0; 3]);
-    for (puzzle, worlds) in random_puzzles().filter_map(|puzzle| Worlds::of(&puzzle).map(|worlds| (puzzle, worlds))) {
+    for (puzzle, worlds) in
+        random_puzzles().filter_map(|puzzle| Worlds::of(&puzzle).map(|worlds| (puzzle, worlds)))
+    {
         let source = &puzzle.sources.files[0].text;
-        for entry in candidates(&puzzle, &ground::Options { lemmas: true }, &budget).unwrap().entries {
+        for entry in
+            candidates(&puzzle, &ground::Options { lemmas: true }, &budget).unwrap().entries
+        {
             assert!(entry.undecided.is_empty());
-            let unknown = worlds.unknowns.iter().find(|unknown| unknown.question == entry.question).unwrap();
-            let occurring = unknown.options.iter().filter(|(bit, _)| worlds.allow(&worlds.model.origins, &[*bit]));
-            assert_eq!(entry.possible, Vec::from_iter(occurring.map(|(_, value)| value.clone())), "{source}");
+            let unknown =
+                worlds.unknowns.iter().find(|unknown| unknown.question == entry.question).unwrap();
+            let occurring = unknown
+                .options
+                .iter()
+                .filter(|(bit, _)| worlds.allow(&worlds.model.origins, &[*bit]));
+            assert_eq!(
+                entry.possible,
+                Vec::from_iter(occurring.map(|(_, value)| value.clone())),
+                "{source}"
+            );
         }
         match explain(&puzzle, usize::MAX, &budget).unwrap() {
             Explanation::Clash(rules) => {
@@ -113,12 +146,25 @@ fn candidates_and_explanations_are_what_they_claim() {
                 let mut known = path.stated;
                 for step in path.steps {
                     assert!(step.givens.iter().all(|given| known.contains(given)), "{source}");
-                    let bits = Vec::from_iter(step.givens.iter().map(|fact| worlds.bit(fact)).chain([!worlds.bit(&step.fact)]));
+                    let bits = Vec::from_iter(
+                        step.givens
+                            .iter()
+                            .map(|fact| worlds.bit(fact))
+                            .chain([!worlds.bit(&step.fact)]),
+                    );
                     assert!(!worlds.allow(&step.rules, &bits), "{source}{step:?}");
                     known.push(step.fact);
                 }
-                let is_settled = |unknown: &Unknown| known.iter().any(|fact| fact.holds && fact.question == unknown.question);
-                assert!(worlds.unknowns.iter().all(|unknown| matches!(unknown.question, Question::Part { .. }) || is_settled(unknown)));
+                let is_settled = |unknown: &Unknown| {
+                    known.iter().any(|fact| fact.holds && fact.question == unknown.question)
+                };
+                assert!(
+                    worlds
+                        .unknowns
+                        .iter()
+                        .all(|unknown| matches!(unknown.question, Question::Part { .. })
+                            || is_settled(unknown))
+                );
             }
             Explanation::Several { solutions, .. } => {
                 seen[2] += 1;
@@ -133,11 +179,18 @@ fn candidates_and_explanations_are_what_they_claim() {
 #[test]
 fn why_not_gives_a_minimal_clash_or_a_solution() {
     let puzzle = load("use minesweeper\nclues {\n1 . .\n. . .\n. 0 .\n}\n");
-    let Ok(Explanation::Impossible { fact, rules }) = why_not(&puzzle, "r1c2=no", &Budget::default()) else { panic!() };
+    let Ok(Explanation::Impossible { fact, rules }) =
+        why_not(&puzzle, "r1c2=no", &Budget::default())
+    else {
+        panic!()
+    };
     let worlds = Worlds::of(&puzzle).unwrap();
     assert_eq!((fact.value.clone(), rules.len()), (Value::Truth(false), 2));
     worlds.assert_minimal_clash(&rules, &[worlds.bit(&fact)]);
-    assert!(matches!(why_not(&puzzle, "mine:R1C3=yes", &Budget::default()), Ok(Explanation::Possible { .. })));
+    assert!(matches!(
+        why_not(&puzzle, "mine:R1C3=yes", &Budget::default()),
+        Ok(Explanation::Possible { .. })
+    ));
     for nonsense in ["r1c2", "r9c9=yes", "r1c2=7", "r1c1-r3c3=no", "digit:r1c2=no"] {
         assert!(why_not(&puzzle, nonsense, &Budget::default()).is_err(), "{nonsense}");
     }
@@ -145,7 +198,8 @@ fn why_not_gives_a_minimal_clash_or_a_solution() {
 
 #[test]
 fn a_wide_range_lists_just_its_candidates() {
-    let puzzle = load("grid 1 x 1\nfind n on cells: 1..1000000\nrule \"Few\" r1c1.n in [7, 999999]\n");
+    let puzzle =
+        load("grid 1 x 1\nfind n on cells: 1..1000000\nrule \"Few\" r1c1.n in [7, 999999]\n");
     let found = candidates(&puzzle, &ground::Options { lemmas: true }, &Budget::default()).unwrap();
     assert_eq!(found.entries[0].possible, [Value::Number(7), Value::Number(999_999)]);
 }
@@ -155,15 +209,21 @@ fn a_minimized_puzzle_is_unique_and_can_lose_nothing_more() {
     let full = "use sudoku\ngrid 4 x 4\nclues {\n1234\n3412\n2341\n4123\n}\ncage 3: r1c1 r1c2 // small\nthermo: r3c1 r3c2\n";
     let mut lost = 0;
     for puzzle in random_puzzles().chain([load(full)]) {
-        let Ok(minimized) = minimize(&puzzle, &Default::default(), &Budget::default()).unwrap() else { continue };
+        let Ok(minimized) = minimize(&puzzle, &Default::default(), &Budget::default()).unwrap()
+        else {
+            continue;
+        };
         lost += minimized.clues.len() + minimized.marks.len();
         let spare = load(&minimized.text);
-        let solution = |puzzle| solve(puzzle, &Default::default(), &Budget::default()).unwrap().solutions;
+        let solution =
+            |puzzle| solve(puzzle, &Default::default(), &Budget::default()).unwrap().solutions;
         assert_eq!((status(&spare), solution(&spare)), (Status::Unique, solution(&puzzle)));
         for place in spare.board.clues.keys() {
             let mut sparer = spare.clone();
             sparer.board.clues.remove(place);
-            let same = sparer.refresh(&Budget::default()).is_ok() && solve(&sparer, &Default::default(), &Budget::default()).unwrap().solutions == solution(&spare);
+            let same = sparer.refresh(&Budget::default()).is_ok()
+                && solve(&sparer, &Default::default(), &Budget::default()).unwrap().solutions
+                    == solution(&spare);
             assert!(!same, "{}", minimized.text);
         }
     }
@@ -172,16 +232,27 @@ fn a_minimized_puzzle_is_unique_and_can_lose_nothing_more() {
 
 fn generate(rules: &str, request: &Request, seed: u64) -> Puzzle {
     let budget = Budget::default();
-    let generator = Generator::new("rules.puz", rules, &NoFiles, request, &budget).map_err(|(_, failure)| failure).unwrap();
+    let generator = Generator::new("rules.puz", rules, &NoFiles, request, &budget)
+        .map_err(|(_, failure)| failure)
+        .unwrap();
     generator.generate(seed, &budget).unwrap().unwrap()
 }
 
 #[test]
 fn a_seed_gives_one_puzzle_with_one_solution() {
     let own = "use sudoku\nmark rising(line)\n  rule \"Digits rise\" every a, b in steps(line): a.digit < b.digit\n";
-    for rules in ["use sudoku\n", "use nurikabe\n", "use akari\n", "use nonogram\n", "use norinori\n", "use shikaku\n", own] {
+    for rules in [
+        "use sudoku\n",
+        "use nurikabe\n",
+        "use akari\n",
+        "use nonogram\n",
+        "use norinori\n",
+        "use shikaku\n",
+        own,
+    ] {
         let request = Request { size: Some((4, 4)), ..Request::default() };
-        let [first, again] = [1, 1].map(|seed| generate(rules, &request, seed).sources.files[0].text.to_string());
+        let [first, again] =
+            [1, 1].map(|seed| generate(rules, &request, seed).sources.files[0].text.to_string());
         assert_eq!(first, again);
         assert_eq!(status(&load(&first)), Status::Unique, "{first}");
     }
@@ -189,10 +260,20 @@ fn a_seed_gives_one_puzzle_with_one_solution() {
 
 #[test]
 fn a_generated_puzzle_has_the_symmetry_and_the_grade_asked_for() {
-    let request = Request { size: Some((6, 6)), symmetry: Symmetry::HalfTurn, difficulty: Some(Grade::Easy), ..Request::default() };
+    let request = Request {
+        size: Some((6, 6)),
+        symmetry: Symmetry::HalfTurn,
+        difficulty: Some(Grade::Easy),
+        ..Request::default()
+    };
     let puzzle = generate("use sudoku\n", &request, 3);
     let clues = &puzzle.board.clues;
-    assert!(clues.len() < 20 && clues.keys().all(|place| clues.keys().any(|other| (other.y, other.x) == (12 - place.y, 12 - place.x))));
+    assert!(
+        clues.len() < 20
+            && clues.keys().all(|place| clues
+                .keys()
+                .any(|other| (other.y, other.x) == (12 - place.y, 12 - place.x)))
+    );
     let Ok(Explanation::Path(path)) = explain(&puzzle, 0, &Budget::default()) else { panic!() };
     assert_eq!(path.difficulty.unwrap().grade, Grade::Easy);
 }

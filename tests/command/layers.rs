@@ -14,8 +14,12 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 fn a_module_imports_only_from_those_above_it() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let page = fs::read_to_string(root.join("docs/architecture.md")).unwrap();
-    let rows = page.lines().skip_while(|line| !line.starts_with("| Module")).take_while(|line| line.starts_with('|'));
-    let order: Vec<_> = rows.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2)).collect();
+    let rows = page
+        .lines()
+        .skip_while(|line| !line.starts_with("| Module"))
+        .take_while(|line| line.starts_with('|'));
+    let order: Vec<_> =
+        rows.flat_map(|row| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2)).collect();
     let rank = |name: &str| order.iter().position(|module| *module == name);
 
     let (mut imports, mut faults) = (0, Vec::new());

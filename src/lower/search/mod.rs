@@ -230,7 +230,9 @@ pub fn plain_clauses(
     let mut givens = Vec::new();
     for constraint in &model.constraints {
         match &constraint.demand {
-            Demand::Clause(bits) if bits.len() == 1 && model.nodes[bits[0].node()] == Node::Input => {
+            Demand::Clause(bits)
+                if bits.len() == 1 && model.nodes[bits[0].node()] == Node::Input =>
+            {
                 givens.push(lowering.input(bits[0]));
             }
             demand => lowering.demand(Lit::TRUE, demand)?,

@@ -145,7 +145,8 @@ impl<'a> Proposer<'a> {
                 // Where the solution leaves a choice, it shouldn't always fall the same way.
                 self.search.prefer(form.chosen.negated_if(dice.percent(50)));
                 for slot in form.fields.iter().flat_map(|field| &field.slots) {
-                    slot.iter().for_each(|&(bit, _)| self.search.prefer(bit.negated_if(dice.percent(70))));
+                    slot.iter()
+                        .for_each(|&(bit, _)| self.search.prefer(bit.negated_if(dice.percent(70))));
                 }
             }
         }
