@@ -1,6 +1,6 @@
 //! Names and calls. A `let` or `param` is checked once for each list of argument types.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::names::{Distance, Meaning};
 use super::scope::Scope;
@@ -398,37 +398,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// The first part of `whole`, or of a definition that it calls, that is `sought`.
-    pub(super) fn find_inside(
-        &self,
-        whole: &Expression,
-        sought: impl Fn(&ExpressionKind) -> bool,
-    ) -> Option<Span> {
-        let mut seen = FxHashSet::default();
-        let mut pending = vec![whole];
-        while let Some(part) = pending.pop() {
-            if sought(&part.kind) {
-                return Some(part.span);
-            }
-            let before = pending.len();
-            part.for_each_child(|child| pending.push(child));
-            pending[before..].reverse();
-            if let ExpressionKind::Call(id, _) = part.kind
-                && seen.insert(id)
-            {
-                pending.push(&self.program.definitions[id.index()].body);
-            }
-        }
-        None
-    }
-
     /// `value`, if it can be worked out from the board alone.
     pub(super) fn known(&self, value: Expression, what: &str) -> Checked<Expression> {
         if !value.reads_unknowns {
             return Ok(value);
         }
         let error = Diagnostic::at(value.span, format!("{what} must be known before the search"));
-        let unknown = self.find_inside(&value, types::is_unknown).unwrap_or(value.span);
+        let unknown = self.program.find_inside(&value, types::is_unknown).unwrap_or(value.span);
         Err(error.related(unknown, "this is unknown").hint("say it in a `rule` instead"))
     }
 }

@@ -208,7 +208,7 @@ impl<'a> Checker<'a> {
         let is_helper = |kind: &ExpressionKind| {
             read_layer(kind).is_some_and(|layer| !self.names.layers[layer.index()].2.in_answer)
         };
-        match self.find_inside(&value, is_helper) {
+        match self.program.find_inside(&value, is_helper) {
             Some(helper) => Err(Diagnostic::at(name.span, "a report can't read a helper")
                 .related(helper, "this is no part of the answer")
                 .hint("declare that layer with `find`")),

@@ -42,12 +42,7 @@ impl<'a> Checker<'a> {
         let parameters =
             self.inside(&written.name, at, |checker| checker.mark_parameters(written, file))?;
         let kind = MarkKindId(self.program.mark_kinds.len() as u32);
-        let span = self.names.marks[declared].1.span;
-        self.program.mark_kinds.push(MarkKind {
-            name: written.name.text.clone(),
-            parameters,
-            span,
-        });
+        self.program.mark_kinds.push(MarkKind { name: written.name.text.clone(), parameters });
         self.mark_kinds[declared] = Some(kind);
         self.named_marks.push(declared);
         Ok(kind)

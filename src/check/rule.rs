@@ -90,7 +90,8 @@ impl<'a> Checker<'a> {
             let regions = self.tiled_regions;
             let is_other_unknown =
                 |kind: &_| types::is_unknown(kind) && read_layer(kind) != regions;
-            if regions.is_some() && self.find_inside(&condition, is_other_unknown).is_none() {
+            if regions.is_some() && self.program.find_inside(&condition, is_other_unknown).is_none()
+            {
                 return Ok(None);
             }
             condition = self.known(condition, "what `require` asks")?;

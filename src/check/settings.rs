@@ -185,7 +185,7 @@ impl<'a> Checker<'a> {
         let reads_regions = |kind: &_| {
             matches!(kind, ExpressionKind::Builtin(Builtin::Regions | Builtin::RegionOf, _))
         };
-        match self.find_inside(&regions, reads_regions) {
+        match self.program.find_inside(&regions, reads_regions) {
             Some(read) => Err(Diagnostic::at(value.span, "the regions depend on themselves")
                 .related(read, "they are read here")),
             None => Ok(RegionSetting::Computed(regions)),

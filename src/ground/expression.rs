@@ -160,8 +160,11 @@ impl<'a> Grounder<'a> {
     /// A definition that goes through a list is worked out once for each set of known arguments.
     fn call(&mut self, definition: DefinitionId, arguments: Arguments) -> Grounded<Symbolic> {
         let body = &self.program.definitions[definition.index()].body;
-        let is_costly =
-            || self.program.mentions(body, &|kind| matches!(kind, ExpressionKind::Iterate { .. }));
+        let is_costly = || {
+            self.program
+                .find_inside(body, |kind| matches!(kind, ExpressionKind::Iterate { .. }))
+                .is_some()
+        };
         let is_worth_keeping = arguments.is_empty()
             || *self.costly_definitions[definition.index()].get_or_init(is_costly);
         // A long list would take longer to look up than to use.

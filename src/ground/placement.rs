@@ -355,18 +355,15 @@ impl<'a> Grounder<'a> {
             self.spend((bottom - top) * (right - left) / 8)?;
             for cell in cells_of(sides).filter(|cell| test.cells.contains(cell)) {
                 let key = (cell, bottom - top, right - left);
-                if !answers.contains_key(&key) {
-                    answers.insert(
-                        key,
-                        self.passes(
-                            layer,
-                            test.condition,
-                            Value::Place(cell),
-                            &cells_of(sides).collect(),
-                        )?,
-                    );
-                }
-                if !answers[&key] {
+                let passes = match answers.get(&key) {
+                    Some(&passes) => passes,
+                    None => {
+                        let part = cells_of(sides).collect();
+                        self.passes(layer, test.condition, Value::Place(cell), &part)?
+                    }
+                };
+                answers.insert(key, passes);
+                if !passes {
                     return Ok(false);
                 }
             }

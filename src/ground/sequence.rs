@@ -247,9 +247,8 @@ impl Grounder<'_> {
         let mut subsets = Vec::new();
         for counter in 1..count {
             self.spend(items.len())?;
-            let members =
-                items.iter().zip(0..items.len()).filter(|&(_, at)| counter >> at & 1 == 1);
-            subsets.push(self.bundle(members.map(|(item, _)| item)));
+            let members = items.iter().enumerate().filter(|&(at, _)| counter >> at & 1 == 1);
+            subsets.push(self.bundle(members.map(|(_, item)| item)));
         }
         Ok(Symbolic::list(subsets, false))
     }

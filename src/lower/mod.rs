@@ -123,8 +123,8 @@ impl Route {
             ("variables", figures.variables as u64),
             ("clauses", figures.clauses as u64),
             ("propagators", figures.propagators as u64),
-            ("decisions", figures.decisions as u64),
-            ("conflicts", figures.conflicts as u64),
+            ("decisions", figures.decisions),
+            ("conflicts", figures.conflicts),
         ];
         let mut unencoded = Vec::new();
         for origin in figures.oracles {

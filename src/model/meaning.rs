@@ -35,11 +35,13 @@ impl Valuation<'_> {
     }
 
     /// Whether each integer has one value and each constraint holds.
+    #[cfg(test)]
     pub fn is_solution(&self) -> bool {
         self.has_whole_integers() && self.model.constraints.iter().all(|c| self.meets(&c.demand))
     }
 
     /// Whether each integer that is made of inputs has exactly one value.
+    #[cfg(test)]
     pub fn has_whole_integers(&self) -> bool {
         (self.model.integers.iter().filter(|integer| integer.is_input))
             .all(|integer| integer.equals.iter().filter(|&&bit| self.holds(bit)).count() == 1)

@@ -13,7 +13,6 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use encoding::{LayerEncoding, ValueEncoding};
-pub use meaning::Valuation;
 pub use node::{Bit, Graph, Integer, Measure, Node, Oracle, Sum, Term};
 
 use crate::board::Place;

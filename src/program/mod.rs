@@ -62,26 +62,28 @@ pub struct Program {
 }
 
 impl Program {
-    /// Whether something that `is_wanted` stands in an expression or in a definition that it calls.
-    pub fn mentions(
+    /// The first part of `whole`, or of a definition that it calls, that `is_sought`.
+    pub fn find_inside(
         &self,
-        expression: &Expression,
-        is_wanted: &dyn Fn(&ExpressionKind) -> bool,
-    ) -> bool {
-        let mut visited = vec![false; self.definitions.len()];
-        let mut pending = vec![expression];
-        while let Some(expression) = pending.pop() {
-            if is_wanted(&expression.kind) {
-                return true;
+        whole: &Expression,
+        is_sought: impl Fn(&ExpressionKind) -> bool,
+    ) -> Option<Span> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut pending = vec![whole];
+        while let Some(part) = pending.pop() {
+            if is_sought(&part.kind) {
+                return Some(part.span);
             }
-            if let ExpressionKind::Call(called, _) = expression.kind
-                && !std::mem::replace(&mut visited[called.index()], true)
+            let before = pending.len();
+            part.for_each_child(|child| pending.push(child));
+            pending[before..].reverse();
+            if let ExpressionKind::Call(called, _) = part.kind
+                && seen.insert(called)
             {
                 pending.push(&self.definitions[called.index()].body);
             }
-            expression.for_each_child(|child| pending.push(child));
         }
-        false
+        None
     }
 }
 
@@ -193,7 +195,6 @@ pub struct MarkKind {
     pub name: String,
     /// They are the first locals of the mark's rules and drawings.
     pub parameters: Vec<MarkParameter>,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

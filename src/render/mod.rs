@@ -22,6 +22,6 @@ pub use answer::{AnswerLayer, layers};
 #[cfg(feature = "png")]
 pub use picture::png;
 pub use picture::svg;
-pub use scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Point, Scene, Sheet, Symbol};
+pub use scene::{Lattice, Medium, Pen, Scene, Sheet};
 pub use text::{TextStyle, text};
 pub use words::{count_words, printable, stop_words, value_words, verdict};

@@ -398,7 +398,8 @@ fn chaos_construction_finds_the_regions_too() {
                 && regions.iter().all(|cells| cells.len() == 3 && is_one_piece(&places(cells)))
         })
         .collect();
-    let cases: [(&str, fn(&[i64], &[usize]) -> bool); 4] = [
+    type Reading = fn(&[i64], &[usize]) -> bool;
+    let cases: [(&str, Reading); 4] = [
         ("", |_, _| true),
         ("chaos_arrow: r1c1 r1c2 r1c3; r2c1", |d, of| {
             let seen = |arm: &[usize]| arm.iter().take_while(|&&at| of[at] == of[0]).count();

@@ -45,7 +45,7 @@ impl<'a> Orbits<'a> {
         let cost = |item: usize| {
             let (group, all) = (keeping(item), columns[item].len() as u128);
             let left = columns[item].iter().filter(|&&o| leads(&group, o)).count() as u128;
-            (left < all).then(|| ((left * left * left << 16) / (all * all), item))
+            (left < all).then(|| ((left.pow(3) << 16) / (all * all), item))
         };
         let singles = (0..columns.len()).filter(|&item| problem.items[item] == Item::ONCE);
         let Some((_, pivot)) = singles.filter_map(cost).min() else { return orbits };

@@ -37,7 +37,9 @@ impl Blank {
         let opening = opening(&sources, &program, request, files, budget);
         let names = mark_names(&sources, &program, request);
         // A library's mark is only read once something names it.
-        let mentions = names.iter().map(|name| format!("let every_{name}_mark = marks({name})\n"));
+        let mentions = names
+            .iter()
+            .map(|name| format!("convention \"Has {name}\" count(marks({name})) >= 0\n"));
         let (sources, mut program) = check(opening.clone() + &String::from_iter(mentions))?;
 
         let has_regions = program.settings.regions.is_none() && reads_regions(&program);
@@ -175,5 +177,5 @@ fn reads_regions(program: &Program) -> bool {
     let is_region = |kind: &ExpressionKind| {
         matches!(kind, ExpressionKind::Builtin(Builtin::Regions | Builtin::RegionOf, _))
     };
-    program.rules.iter().any(|rule| program.mentions(&rule.condition, &is_region))
+    program.rules.iter().any(|rule| program.find_inside(&rule.condition, is_region).is_some())
 }

@@ -66,7 +66,11 @@ fn equal(board: &Board, size: usize, dice: &mut Dice) -> Vec<Vec<Place>> {
     let snake = |index: usize| {
         Place::cell(
             index / width,
-            if index / width % 2 == 0 { index % width } else { width - 1 - index % width },
+            if (index / width).is_multiple_of(2) {
+                index % width
+            } else {
+                width - 1 - index % width
+            },
         )
     };
     let mut path: Vec<_> = (0..board.height * width).map(snake).collect();

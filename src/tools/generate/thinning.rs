@@ -71,7 +71,8 @@ impl Attempt<'_> {
             )
         };
         let reads_clues = |rule: &Rule| {
-            rule.role == Role::Convention && draft.program.mentions(&rule.condition, &is_clue)
+            rule.role == Role::Convention
+                && draft.program.find_inside(&rule.condition, is_clue).is_some()
         };
         if !are_givens || draft.program.rules.iter().any(reads_clues) {
             return Ok(None);
