@@ -27,6 +27,8 @@
 //! dependent turns that off with `default-features = false`; the feature `png` adds `to_png`.
 
 #![warn(missing_docs)]
+// Much is reached only from the command, so it is the build with the command that finds dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod board;
 mod budget;

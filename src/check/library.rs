@@ -27,7 +27,14 @@ pub fn source(name: &str) -> Option<&'static str> {
     files().find(|&(own, _)| own == name)?.1.contents_utf8()
 }
 
-/// The same, under the name that errors give it.
+/// The genre that uses this text as a part of itself. A part can't be checked without it.
+pub fn whole_of(text: &str) -> Option<&'static str> {
+    let (name, _) = files().find(|(_, file)| file.contents() == text.as_bytes())?;
+    let (genre, _) = name.split_once('/')?;
+    source(genre)?.lines().any(|line| line.strip_prefix("use ") == Some(name)).then_some(genre)
+}
+
+/// The text of one of `names` or of the prelude, under the name that errors give it.
 pub fn file(name: &str) -> Option<SourceFile> {
     let text = source(name)?.into();
     Some(SourceFile { name: format!("library/{name}.puz"), text, built_in: true })

@@ -64,12 +64,15 @@ struct Loader<'a> {
 /// The prelude, then each file after all that it uses, then one file for each of `sets`.
 pub fn load(
     name: &str,
-    text: String,
+    mut text: String,
     reader: &dyn Files,
     sets: &[(String, String)],
     sources: &mut Sources,
     budget: &Budget,
 ) -> Result<(Vec<File>, Errors), Failure> {
+    if let Some(genre) = library::whole_of(&text) {
+        text += &format!("use {genre}\n");
+    }
     let own = sources.add(SourceFile { name: name.into(), text: text.into(), built_in: false });
     let (seen, errors) = Default::default();
     let mut loader = Loader { reader, sources, budget, files: Vec::new(), seen, bytes: 0, errors };

@@ -22,7 +22,7 @@ const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 pub struct Arguments {
     /// A genre of the library, or a file of rules
     #[arg(value_name = "GENRE|FILE")]
-    rules: PathBuf,
+    genre: PathBuf,
     /// Rows x columns, as in 9x9 [default: the rules' own, or 6x6]
     #[arg(long, value_parser = rules::size)]
     size: Option<(u64, u64)>,
@@ -44,11 +44,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, session: &mut Session) {
-    let (name, text) = match session.genre_or_file(&arguments.rules) {
+    let (name, text) = match session.genre_or_file(&arguments.genre) {
         Ok(rules) => rules,
         Err(diagnostic) => return session.refuse(diagnostic),
     };
-    if !session.spares(std::slice::from_ref(&arguments.rules)) {
+    if !session.spares(std::slice::from_ref(&arguments.genre)) {
         return;
     }
     let request = Request {

@@ -7,6 +7,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 const CHUNK: usize = 16 << 10;
 
 /// The text of a whole file, read as [`Decoder`] reads it.
+#[cfg(any(test, fuzzing, feature = "playground"))]
 pub fn decode(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     Decoder::new(bytes)

@@ -17,7 +17,9 @@ mod sudokupad;
 #[cfg(test)]
 mod tests;
 
-pub use decode::{Decoder, decode};
+pub use decode::Decoder;
+#[cfg(any(test, fuzzing, feature = "playground"))]
+pub use decode::decode;
 pub use detect::{Format, detect, is_link, refuse_binary};
 pub use export::{Target, export};
 

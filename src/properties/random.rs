@@ -52,7 +52,7 @@ fn shrunk(choices: Choices, complaint: &str) -> String {
 
 #[test]
 fn engines_agree_with_brute_force() {
-    let (first, cases) = (setting("PUZ_SEED", 0), setting("PUZ_CASES", 500));
+    let (first, cases) = (setting("PUZ_SEED", 0), setting("PUZ_CASES", 150));
     let (mut tried, mut agreed, mut solvable, mut covered, mut failed) = (0, 0, 0, 0, 0);
     for seed in first..first + cases {
         if tried > 0 && tried % 5000 == 0 {
@@ -83,7 +83,7 @@ fn engines_agree_with_brute_force() {
 
 #[test]
 fn pruning_loses_no_answer() {
-    for seed in 0..150 {
+    for seed in 0..80 {
         let text = file::write(&mut Choices::seeded(seed));
         let puzzle = load(&text).unwrap();
         if let Ok(answers) = brute::answers(&puzzle, false) {

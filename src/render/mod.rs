@@ -22,6 +22,8 @@ pub use answer::{AnswerLayer, layers};
 #[cfg(feature = "png")]
 pub use picture::png;
 pub use picture::svg;
-pub use scene::{Lattice, Medium, Pen, Scene, Sheet};
+#[cfg(feature = "playground")]
+pub use scene::Lattice;
+pub use scene::{Medium, Pen, Scene, Sheet};
 pub use text::{TextStyle, text};
 pub use words::{count_words, printable, stop_words, value_words, verdict};

@@ -184,7 +184,9 @@ impl<R: BufRead> Reader<R> {
         let is_small =
             |token: &str| is_blank(token) || token.parse().is_ok_and(|value: usize| value <= size);
         let with_large = self.ahead.range(..rows).filter(|line| !line.tokens().all(is_small));
-        Ok(with_large.count() < 2)
+        // In a list of small ones, a few bad lines that fall close together make no large grid.
+        let is_going_on = self.in_list && self.grid.size == size;
+        Ok(with_large.count() < if is_going_on { length / 2 } else { 2 })
     }
 
     /// The commonest length of the first few rows, so that a bad first row gets the blame.
