@@ -121,7 +121,7 @@ fn puzzlink_links_read_and_come_back() {
             "battleship/3/2/k3k/2/11g/21o",
             "use battleships grid 2 x 3 fleet = [2, 1] clues { < . . . . . }",
         ),
-        ("compass/3/1/1.23g_", "use compass grid { # # . } clues { 1,3,?,2 . . }"),
+        ("compass/3/1/1.23g_", "use compass grid { # # . } clues { 1,3,,2 . . }"),
         ("sashigane/3/2/.k3gjk", "use sashigane grid 2 x 3 clues { o . o3 ^ > . }"),
         ("nurimaze/2/2/oo1532", "use nurimaze grid 2 x 2 regions { A B C D } clues { S . o G }"),
         ("dbchoco/2/2/og2g2", "use double-choco grid 2 x 2 clues { # #2 . 2 }"),

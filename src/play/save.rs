@@ -15,14 +15,14 @@ impl Match<'_> {
             };
             text = replace(&text, sets_it, &format!("{name} = {value}"));
         }
-        for moves in self.moves().chunks(MOVES_TO_A_LINE) {
-            let names: Vec<_> = moves.iter().map(|&play| self.move_name(play)).collect();
-            if !text.ends_with('\n') {
-                text.push('\n');
-            }
-            text += &format!("moves: {}\n", names.join(" "));
+        text.truncate(text.trim_end().len());
+        for &play in self.moves() {
+            let line = text.rsplit('\n').next().unwrap_or_default();
+            let has_room = line.split(' ').count() <= MOVES_TO_A_LINE && !line.contains("//");
+            text += if line.starts_with("moves:") && has_room { " " } else { "\nmoves: " };
+            text += &self.move_name(play);
         }
-        text
+        text + "\n"
     }
 }
 

@@ -180,7 +180,7 @@ fn read_compass(body: &mut Body) -> Read {
     if body.eat('_') {
         return Ok("_".into());
     }
-    let mut count = || read_number(body);
+    let mut count = || Ok::<_, Diagnostic>(read_number(body)?.replace('?', ""));
     let [up, down, left, right] = [count()?, count()?, count()?, count()?];
     Ok([up, right, down, left].join(","))
 }
@@ -189,7 +189,8 @@ fn write_compass(token: &str) -> Option<String> {
     let [up, right, down, left] = token.split(',').collect::<Vec<_>>()[..] else {
         return (token == "_").then(|| token.into());
     };
-    [up, down, left, right].into_iter().map(write_number).collect()
+    let count = |count: &str| write_number(if count.is_empty() { "?" } else { count });
+    [up, down, left, right].into_iter().map(count).collect()
 }
 
 fn read_sashigane(body: &mut Body) -> Read {

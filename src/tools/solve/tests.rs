@@ -32,7 +32,11 @@ fn the_engine_is_chosen_by_structure() {
         ("use sudoku", Engine::Cover, "the rules form an exact cover"),
         ("use queens", Engine::Cover, "the rules form an exact cover"),
         ("use sudoku\nrule \"Less\" r1c1.digit < r1c2.digit", Engine::Search, "the rules tie"),
-        ("use queens\nrule \"Near\" connected(cells where not queen)", Engine::Search, "the rule \"Near\""),
+        (
+            "use queens\nrule \"Near\" connected(cells where not queen)",
+            Engine::Search,
+            "the rule \"Near\"",
+        ),
         ("use queens\nhelper spare on cells", Engine::Search, "the helper `spare`"),
     ];
     for (text, engine, reason) in cases {
