@@ -59,7 +59,7 @@ fn guess_or_search(searching: &mut Searching, budget: &Budget) -> Option<Finding
     let domains = Domains::new(searching.model, budget).ok()??;
     let (mut finder, mut solutions) = (domains::Finder::new(&domains.problem), Vec::new());
     // Sums leave little to learn, so where there are any the search gets only a small share.
-    let (mut work, conflict_work) = if finder.has_sums() { (50_000, 2_500) } else { (10_000, 100) };
+    let (mut work, conflict_work) = if finder.has_sums() { (80_000, 5_000) } else { (10_000, 100) };
     let stop = loop {
         match finder.next(work, budget) {
             Ok(domains::Found::Solution(values)) => {

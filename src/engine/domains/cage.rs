@@ -8,15 +8,14 @@ use super::{MOST_VALUES, Scope, Values, each, is_single, members};
 const MOST_SETS: usize = 128;
 const MOST_STEPS: usize = 4096;
 
+/// Sets that are tried side by side.
+type Row = [Values; LANES];
+const LANES: usize = 16;
+
 pub struct Cage {
-    pub scope: Scope,
-    /// The scope and the outside.
-    pub watched: Scope,
     variables: SmallVec<[u8; 16]>,
-    sets: Vec<Values>,
-    /// The other variables of a house around the cage, which must take the values that it doesn't.
-    outside: SmallVec<[u8; 16]>,
-    house_values: Values,
+    /// The last row is filled up with repeats.
+    sets: Vec<Row>,
 }
 
 /// The sets of `size` of the values that `accepts`, unless they are too many. A set is only
@@ -46,66 +45,72 @@ pub fn sets(
 }
 
 impl Cage {
-    pub fn new(scope: Scope, sets: Vec<Values>, house: Option<(Scope, Values)>) -> Cage {
-        let list = |scope| members(scope).map(|variable| variable as u8).collect();
-        let (watched, house_values) = house.unwrap_or((scope, 0));
-        let (variables, outside) = (list(scope), list(watched & !scope));
-        Cage { scope, watched, variables, sets, outside, house_values }
+    pub fn new(scope: Scope, sets: &[Values]) -> Cage {
+        let row = |sets: &[Values]| std::array::from_fn(|lane| sets[lane.min(sets.len() - 1)]);
+        let variables = members(scope).map(|variable| variable as u8).collect();
+        Cage { variables, sets: sets.chunks(LANES).map(row).collect() }
     }
 
-    /// Whether the rest of the house has lost a value that the cage is not yet known to hold.
-    pub fn is_pressed(&self, state: &State, held: Values) -> bool {
-        self.house_values & !held & !state.union(&self.outside) != 0
+    /// Given some values that the cage must hold, gives all that it must, and those that are placed.
+    pub fn narrow(&self, state: &mut State, held: Values) -> Option<(Values, Values)> {
+        let (mut domains, mut supported) = ([0; MOST_VALUES], [0; MOST_VALUES]);
+        let domains = &mut domains[..self.variables.len()];
+        let (mut placed, mut once, mut twice) = (0, 0, 0);
+        for (domain, &variable) in domains.iter_mut().zip(&self.variables) {
+            *domain = state.domains[variable as usize];
+            placed |= *domain & all_if(is_single(*domain));
+            twice |= once & *domain;
+            once |= *domain;
+        }
+        let offer = Offer { domains, needed: placed | held, once, twice };
+        let held = self.sets.iter().fold(!0, |held, row| held & offer.support(row, &mut supported));
+        let mut losers = 0;
+        for (at, (&domain, kept)) in domains.iter().zip(supported).enumerate() {
+            losers |= Values::from(domain != kept) << at;
+        }
+        each(losers).try_for_each(|at| state.keep(self.variables[at] as usize, supported[at]))?;
+        Some((held, placed))
     }
+}
 
-    /// Gives the values that the cage is sure to hold.
-    pub fn narrow(&self, state: &mut State, peers: &[Scope]) -> Option<Values> {
-        match self.variables.len() {
-            ..=8 => self.narrow_in_lanes::<8>(state, peers),
-            _ => self.narrow_in_lanes::<MOST_VALUES>(state, peers),
-        }
-    }
+/// What the variables of a cage may take.
+struct Offer<'a> {
+    domains: &'a [Values],
+    needed: Values,
+    /// The values that have at least one taker, and at least two.
+    once: Values,
+    twice: Values,
+}
 
-    /// The loops over all lanes have no branches, so that each becomes a few vector instructions.
-    fn narrow_in_lanes<const LANES: usize>(
-        &self,
-        state: &mut State,
-        peers: &[Scope],
-    ) -> Option<Values> {
-        let mut domains = [0; LANES];
-        let (mut fixed, mut once, mut twice) = (0, 0, 0);
-        for (lane, &variable) in domains.iter_mut().zip(&self.variables) {
-            *lane = state.domains[variable as usize];
-            fixed |= *lane & all_if(is_single(*lane));
-            twice |= once & *lane;
-            once |= *lane;
-        }
-        let needed = fixed | self.house_values & !state.union(&self.outside);
-        let (mut supported, mut held) = ([0; LANES], Values::MAX);
-        for &set in self.sets.iter().filter(|&&set| needed & !set | set & !once == 0) {
-            // A value with one taker goes to it, and a taker with one value has it alone.
-            let (mut shares, mut taken, mut total, mut faults) = ([0; LANES], 0, 0 as Values, 0);
-            for (share, domain) in shares.iter_mut().zip(domains) {
-                let own = domain & set & !twice;
-                *share = own | domain & set & all_if(own == 0);
-                faults |= own & own.wrapping_sub(1) | domain & all_if(*share == 0);
-                let single = *share & all_if(is_single(*share));
-                (taken, total) = (taken | single, total.wrapping_add(single));
-            }
-            if faults == 0 && taken == total {
-                held &= set;
-                for (all, share) in supported.iter_mut().zip(shares) {
-                    *all |= share & (!taken | all_if(is_single(share)));
-                }
+impl Offer<'_> {
+    /// Adds what each variable may take under the sets that fit, and gives what those all hold.
+    /// The loops over lanes have no branches, so that each becomes a few vector instructions.
+    #[inline(never)]
+    fn support(&self, sets: &Row, supported: &mut [Values; MOST_VALUES]) -> Values {
+        let &Offer { domains, needed, once, twice } = self;
+        // A value with one taker goes to it, and a taker with one value has it alone.
+        let share = |domain: Values, set: Values| {
+            let own = domain & set & !twice;
+            (own, own | domain & set & all_if(own == 0))
+        };
+        let (mut faults, mut taken) = (sets.map(|set| needed & !set | set & !once), [0; LANES]);
+        for &domain in domains {
+            for lane in 0..LANES {
+                let (own, share) = share(domain, sets[lane]);
+                let single = share & all_if(is_single(share));
+                let clashes = own & own.wrapping_sub(1) | taken[lane] & single;
+                faults[lane] |= clashes | all_if(share == 0);
+                taken[lane] |= single;
             }
         }
-        if supported != domains {
-            for (&variable, values) in self.variables.iter().zip(supported) {
-                state.keep(variable as usize, values)?;
-            }
+        let fitting: Row = std::array::from_fn(|lane| sets[lane] & all_if(faults[lane] == 0));
+        for (&domain, supported) in domains.iter().zip(supported) {
+            *supported |= (0..LANES).fold(0, |all, lane| {
+                let (_, share) = share(domain, fitting[lane]);
+                all | share & (!taken[lane] | all_if(is_single(share)))
+            });
         }
-        each(held & !fixed).try_for_each(|value| state.require(self.scope, value, peers))?;
-        Some(held)
+        (0..LANES).fold(!0, |held, lane| held & (sets[lane] | all_if(faults[lane] != 0)))
     }
 }
 

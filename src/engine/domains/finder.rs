@@ -1,6 +1,7 @@
 //! Finds solutions one by one, guessing where contradictions have been frequent of late.
 
 use super::network::Network;
+use super::propagate::Propagation;
 use super::state::State;
 use super::{MOST_VALUES, Problem, Scope, Values, each, members};
 use crate::budget::{Budget, Stop};
@@ -14,9 +15,9 @@ pub enum Found {
 
 /// How much more a contradiction counts than the one before.
 const GROWTH: f32 = 1.00002;
-/// The blame that the latest guess gets, where the broken constraint's variables share 1.
-const GUESS_BLAME: f32 = 0.3;
 const RESCALE_AT: f32 = 1e20;
+/// The first guesses are made before any blame is known, so after these it starts again.
+const TRIAL_GUESSES: u64 = 3_000;
 
 /// A state that has been propagated, and what to leave one of its variables.
 struct Branch {
@@ -28,6 +29,8 @@ struct Branch {
 pub struct Finder {
     network: Network,
     pending: Vec<Branch>,
+    /// Where to start again, unless a solution has been found, which would then come twice.
+    start: Option<State>,
     /// How much each variable has been to blame, later contradictions counting for more.
     blame: Vec<f32>,
     bump: f32,
@@ -41,15 +44,15 @@ impl Finder {
         // Until there are contradictions, a variable in many small sums is the best guess.
         let first_blame = |peers: &Scope| 1.0 + peers.count_ones() as f32 / 64.0;
         let mut blame: Vec<f32> = network.peers.iter().map(first_blame).collect();
-        let cages = network.cages.iter().map(|cage| cage.scope);
+        let cages = network.groups[..network.cages.len()].iter().copied();
         for scope in cages.chain(network.totals.iter().map(|total| total.scope)) {
             members(scope).for_each(|variable| blame[variable] += 2.0 / scope.count_ones() as f32);
         }
-        let (mut state, mut pending) = (State::new(&problem.domains), Vec::new());
-        if network.propagate(&mut state, [Scope::MAX; MOST_VALUES], &mut 0).is_ok() {
-            pending.push(Branch { state, variable: 0, values: Values::MAX });
-        }
-        Finder { network, pending, blame, bump: 1.0, guesses: 0 }
+        let mut state = State::new(&problem.domains, network.houses);
+        let everywhere = [state.open; MOST_VALUES];
+        let start = Propagation::new(&network, &mut state, everywhere).run().ok().map(|()| state);
+        let pending = Vec::from_iter(start.clone().map(Branch::whole));
+        Finder { network, pending, start, blame, bump: 1.0, guesses: 0 }
     }
 
     /// Whether some constraint speaks of a sum or a set of values as a whole.
@@ -66,17 +69,24 @@ impl Finder {
             };
             let seen = state.places;
             state.keep(variable, values);
-            if let Err(culprits) = self.network.propagate(&mut state, seen, &mut done) {
+            let mut propagation = Propagation::new(&self.network, &mut state, seen);
+            let outcome = propagation.run();
+            done += propagation.work;
+            if let Err(culprits) = outcome {
                 self.accuse(variable, culprits);
                 continue;
             }
             let Some(variable) = self.choose(&state) else {
+                self.start = None;
                 return Ok(Found::Solution(state.domains.into_iter().flat_map(each).collect()));
             };
-            let least = 1 << state.domains[variable].trailing_zeros();
-            self.pending.push(Branch { state: state.clone(), variable, values: !least });
-            self.pending.push(Branch { state, variable, values: least });
+            let rarest = self.rarest_value(&state, variable);
+            self.pending.push(Branch { state: state.clone(), variable, values: !rarest });
+            self.pending.push(Branch { state, variable, values: rarest });
             self.guesses += 1;
+            if let Some(start) = self.start.take_if(|_| self.guesses == TRIAL_GUESSES) {
+                self.pending = vec![Branch::whole(start)];
+            }
             if self.guesses.is_multiple_of(64) {
                 budget.check()?;
             }
@@ -84,8 +94,9 @@ impl Finder {
         Ok(Found::OutOfWork)
     }
 
+    /// The latest guess gets as much blame as the broken constraint's variables share.
     fn accuse(&mut self, guessed: usize, culprits: Scope) {
-        self.blame[guessed] += self.bump * GUESS_BLAME;
+        self.blame[guessed] += self.bump;
         let share = self.bump / culprits.count_ones().max(1) as f32;
         members(culprits).for_each(|variable| self.blame[variable] += share);
         self.bump *= GROWTH;
@@ -100,5 +111,18 @@ impl Finder {
         let spare = |variable: usize| (state.domains[variable].count_ones() - 1) as f32;
         let scores = members(state.open).map(|it| (it, self.blame[it] / spare(it)));
         scores.max_by(|one, other| one.1.total_cmp(&other.1)).map(|best| best.0)
+    }
+
+    /// The value that the fewest peers can take, since ruling it out then says the most.
+    fn rarest_value(&self, state: &State, variable: usize) -> Values {
+        let rivals =
+            |&value: &usize| (state.places[value] & self.network.peers[variable]).count_ones();
+        each(state.domains[variable]).min_by_key(rivals).map_or(0, |value| 1 << value)
+    }
+}
+
+impl Branch {
+    fn whole(state: State) -> Branch {
+        Branch { state, variable: 0, values: Values::MAX }
     }
 }

@@ -6,6 +6,7 @@
 mod cage;
 mod finder;
 mod network;
+mod propagate;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -17,10 +18,12 @@ pub use finder::{Finder, Found};
 pub type Values = u16;
 /// A set of variables, as bits.
 pub type Scope = u128;
+/// A set of constraints of one kind, as bits.
+type Indices = u128;
 
 pub const MOST_VALUES: usize = Values::BITS as usize;
 /// The most equations.
-pub const MOST_SUMS: usize = u128::BITS as usize;
+pub const MOST_SUMS: usize = Indices::BITS as usize;
 pub const MOST_VARIABLES: usize = Scope::BITS as usize;
 
 #[derive(Clone, Debug, Default)]

@@ -1,34 +1,34 @@
-//! A problem's constraints in the forms that propagate best, and their propagation.
-
-use std::mem::take;
+//! A problem's constraints in the forms that propagate best.
 
 use super::cage::{Cage, sets};
-use super::state::State;
 use super::total::Total;
-use super::{Equation, MOST_SUMS, MOST_VALUES, Problem, Relation, Scope, Values, each, members};
+use super::{
+    Equation, Indices, MOST_SUMS, MOST_VALUES, Problem, Relation, Scope, Values, each, members,
+};
 
 type Partners = [Values; MOST_VALUES];
 
-/// Sets of cages and of totals, by index.
+/// What a variable takes part in.
 #[derive(Clone, Copy, Default)]
-struct Due {
-    cages: u128,
-    /// Cages in whose house something has changed.
-    beside: u128,
-    totals: u128,
+pub struct Readers {
+    pub groups: Indices,
+    pub totals: Indices,
 }
 
+#[derive(Default)]
 pub struct Network {
     /// For each variable, those that must differ from it.
     pub peers: Vec<Scope>,
     /// For each variable, the others that its value restricts.
-    arcs: Vec<Vec<(usize, Partners)>>,
-    related: Scope,
-    /// For each variable, what to look at when it changes.
-    readers: Vec<Due>,
-    /// Distinct variables with just as many values between them, so that each occurs.
-    pub houses: Vec<(Scope, Values)>,
+    pub arcs: Vec<Vec<(usize, Partners)>>,
+    /// The variables that have arcs.
+    pub related: Scope,
+    pub readers: Vec<Readers>,
+    /// Sets of variables that all differ: each of `cages`, and then the houses.
+    pub groups: Vec<Scope>,
     pub cages: Vec<Cage>,
+    /// For each value, the houses that hold it. A house has just as many values as variables.
+    pub houses: [Indices; MOST_VALUES],
     pub totals: Vec<Total>,
 }
 
@@ -48,18 +48,12 @@ impl Network {
         let mut network = Network {
             peers: vec![0; count],
             arcs: vec![Vec::new(); count],
-            related: 0,
-            readers: vec![Due::default(); count],
-            houses: Vec::new(),
-            cages: Vec::new(),
-            totals: Vec::new(),
+            readers: vec![Readers::default(); count],
+            ..Network::default()
         };
         let union = |scope| members(scope).fold(0, |all, variable| all | problem.domains[variable]);
         for &scope in &problem.distinct {
             members(scope).for_each(|variable| network.peers[variable] |= scope ^ 1 << variable);
-            if union(scope).count_ones() <= scope.count_ones() {
-                network.houses.push((scope, union(scope)));
-            }
         }
         for relation in &problem.relations {
             network.add_relation(relation, &problem.domains);
@@ -67,19 +61,27 @@ impl Network {
         for &equation in &problem.equations {
             network.add_equation(equation, union(equation.plus));
         }
+        // Cliques and houses only repeat what is said already, so they take what room is left.
         for &scope in &problem.distinct {
-            network.add_clique(scope, union(scope));
+            if network.groups.len() < MOST_SUMS {
+                network.add_clique(scope, union(scope));
+            }
         }
-        // Those of cliques come last, and only repeat what the relations say.
-        network.cages.truncate(MOST_SUMS);
-        for (index, cage) in network.cages.iter().enumerate() {
-            members(cage.scope).for_each(|it| network.readers[it].cages |= 1 << index);
-            members(cage.watched).for_each(|it| network.readers[it].beside |= 1 << index);
+        for &scope in &problem.distinct {
+            if network.groups.len() < MOST_SUMS && union(scope).count_ones() <= scope.count_ones() {
+                let house = 1 << network.groups.len();
+                each(union(scope)).for_each(|value| network.houses[value] |= house);
+                network.groups.push(scope);
+            }
+        }
+        for (index, &scope) in network.groups.iter().enumerate() {
+            members(scope).for_each(|it| network.readers[it].groups |= 1 << index);
         }
         for (index, total) in network.totals.iter().enumerate() {
             members(total.scope).for_each(|it| network.readers[it].totals |= 1 << index);
         }
-        network
+        let related = (0..count).filter(|&variable| !network.arcs[variable].is_empty());
+        Network { related: related.fold(0, |all, variable| all | 1 << variable), ..network }
     }
 
     fn add_relation(&mut self, relation: &Relation, domains: &[Values]) {
@@ -94,7 +96,6 @@ impl Network {
         }
         self.arcs[first].push((second, partners));
         self.arcs[second].push((first, transposed(&partners)));
-        self.related |= 1 << first | 1 << second;
     }
 
     /// Where each two of some distinct variables are related, few sets of values may be left.
@@ -112,12 +113,18 @@ impl Network {
                 return;
             }
         }
-        let fits = |set: Values| each(set).all(|value| set & !fitting[value] & !(1 << value) == 0);
-        if scope.count_ones() > 1
-            && let Some(sets) = sets(values, scope.count_ones(), fits, |_| true)
-        {
-            self.add_cage(scope, sets);
+        let fits = |set: Values, partners: &Partners| {
+            each(set).all(|value| set & !partners[value] & !(1 << value) == 0)
+        };
+        let sets = sets(values, scope.count_ones(), |set| fits(set, &fitting), |_| true);
+        let Some(sets) = sets.filter(|_| scope.count_ones() > 1) else { return };
+        // An arc that every set obeys, in any order, has nothing left to say.
+        for variable in members(scope) {
+            self.arcs[variable].retain(|(other, partners)| {
+                scope >> other & 1 == 0 || !sets.iter().all(|&set| fits(set, partners))
+            });
         }
+        self.add_cage(scope, &sets);
     }
 
     fn add_equation(&mut self, equation: Equation, values: Values) {
@@ -130,108 +137,13 @@ impl Network {
             && let Some(sets) =
                 sets(values, plus.count_ones(), |set| sum(set) <= total, |set| sum(set) == total)
         {
-            return self.add_cage(plus, sets);
+            return self.add_cage(plus, &sets);
         }
         self.totals.push(Total::new(equation, &self.peers));
     }
 
-    fn add_cage(&mut self, scope: Scope, sets: Vec<Values>) {
-        let house = self.houses.iter().copied().find(|house| scope & !house.0 == 0);
-        self.cages.push(Cage::new(scope, sets, house));
-    }
-
-    /// Narrows the state until nothing follows, the cheapest constraints first. A contradiction
-    /// gives the variables to blame. `work` counts the constraints that were looked at.
-    pub fn propagate(
-        &self,
-        state: &mut State,
-        mut seen: [Scope; MOST_VALUES],
-        work: &mut u64,
-    ) -> Result<(), Scope> {
-        let mut due = Due::default();
-        self.settle(state, &mut due, work)?;
-        loop {
-            if due.cages != 0 {
-                for index in members(due.cages) {
-                    let cage = &self.cages[index];
-                    state.held[index] = cage.narrow(state, &self.peers).ok_or(cage.scope)?;
-                    // Its own changes give it little to add, unless they lead to others.
-                    let is_done = state.changed & self.related | state.settled == 0;
-                    self.settle(state, &mut due, work)?;
-                    due.cages &= !(u128::from(is_done) << index);
-                }
-            } else if seen != state.places {
-                self.scan_houses(state, &mut seen, work)?;
-                self.settle(state, &mut due, work)?;
-            } else if due.beside != 0 {
-                for index in members(take(&mut due.beside)) {
-                    let is_pressed = self.cages[index].is_pressed(state, state.held[index]);
-                    due.cages |= u128::from(is_pressed) << index;
-                }
-            } else if due.totals != 0 {
-                for index in members(due.totals) {
-                    let total = &self.totals[index];
-                    due.totals ^= 1 << index;
-                    total.narrow(state, &self.peers).ok_or(total.scope)?;
-                    self.settle(state, &mut due, work)?;
-                }
-            } else {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Propagates settled values and relations, and notes what else has become due.
-    #[inline]
-    fn settle(&self, state: &mut State, due: &mut Due, work: &mut u64) -> Result<(), Scope> {
-        *work += 1;
-        while state.changed != 0 {
-            while let Some(variable) = members(state.settled).next() {
-                state.settled ^= 1 << variable;
-                state.open ^= 1 << variable;
-                let value = each(state.domains[variable]).next().ok_or(0u128)?;
-                state.remove(self.peers[variable], value).ok_or(1u128 << variable)?;
-            }
-            let changed = take(&mut state.changed);
-            for readers in members(changed).map(|variable| &self.readers[variable]) {
-                due.cages |= readers.cages;
-                due.beside |= readers.beside;
-                due.totals |= readers.totals;
-            }
-            members(changed & self.related).try_for_each(|it| self.follow_arcs(state, it, work))?;
-        }
-        Ok(())
-    }
-
-    fn follow_arcs(&self, state: &mut State, variable: usize, work: &mut u64) -> Result<(), Scope> {
-        *work += 1 + self.arcs[variable].len() as u64 / 4;
-        for (other, partners) in &self.arcs[variable] {
-            let allowed = each(state.domains[variable]).fold(0, |all, value| all | partners[value]);
-            state.keep(*other, allowed).ok_or(1u128 << variable | 1 << other)?;
-        }
-        Ok(())
-    }
-
-    /// Looks again at each house where a value has lost a place since it was `seen`.
-    fn scan_houses(
-        &self,
-        state: &mut State,
-        seen: &mut [Scope; MOST_VALUES],
-        work: &mut u64,
-    ) -> Result<(), Scope> {
-        for (value, seen) in seen.iter_mut().enumerate() {
-            let lost = std::mem::replace(seen, state.places[value]) ^ *seen;
-            if lost == 0 {
-                continue;
-            }
-            *work += 2;
-            let placed = *seen & !state.open;
-            for &(house, values) in &self.houses {
-                if house & lost != 0 && house & placed == 0 && values >> value & 1 == 1 {
-                    state.require(house, value, &self.peers).ok_or(house & lost)?;
-                }
-            }
-        }
-        Ok(())
+    fn add_cage(&mut self, scope: Scope, sets: &[Values]) {
+        self.groups.push(scope);
+        self.cages.push(Cage::new(scope, sets));
     }
 }

@@ -1,6 +1,8 @@
 //! What is still possible, both by variable and by value. It is small enough to copy at each guess.
 
-use super::{MOST_SUMS, MOST_VALUES, MOST_VARIABLES, Scope, Values, each, is_single, members};
+use super::{
+    Indices, MOST_SUMS, MOST_VALUES, MOST_VARIABLES, Scope, Values, each, is_single, members,
+};
 
 #[derive(Clone)]
 pub struct State {
@@ -15,10 +17,12 @@ pub struct State {
     pub changed: Scope,
     /// For each cage, values that it is known to hold.
     pub held: [Values; MOST_SUMS],
+    /// For each value, the groups that are known to hold it, and in which it has yet to be placed.
+    pub wanted: [Indices; MOST_VALUES],
 }
 
 impl State {
-    pub fn new(domains: &[Values]) -> State {
+    pub fn new(domains: &[Values], wanted: [Indices; MOST_VALUES]) -> State {
         let mut state = State {
             domains: [0; MOST_VARIABLES],
             places: [0; MOST_VALUES],
@@ -26,6 +30,7 @@ impl State {
             settled: 0,
             changed: 0,
             held: [0; MOST_SUMS],
+            wanted,
         };
         for (variable, &domain) in domains.iter().enumerate() {
             state.domains[variable] = domain;
@@ -68,27 +73,5 @@ impl State {
             }
         }
         Some(())
-    }
-
-    /// One of the variables takes the value, so whatever is a peer of all that can doesn't.
-    #[inline]
-    pub fn require(&mut self, variables: Scope, value: usize, peers: &[Scope]) -> Option<()> {
-        let mut takers = members(variables & self.places[value]);
-        let (first, mut losers) = (takers.next()?, self.places[value]);
-        let mut is_alone = true;
-        losers &= peers[first];
-        for taker in takers {
-            (losers, is_alone) = (losers & peers[taker], false);
-            if losers == 0 {
-                return Some(());
-            }
-        }
-        if is_alone { self.keep(first, 1 << value) } else { self.remove(losers, value) }
-    }
-
-    /// All that the variables may take between them.
-    #[inline]
-    pub fn union(&self, variables: &[u8]) -> Values {
-        variables.iter().fold(0, |all, &variable| all | self.domains[variable as usize])
     }
 }

@@ -59,6 +59,8 @@ pub struct Board<'a> {
 #[derive(Clone, Copy)]
 pub struct Surface {
     pub colour: &'static str,
+    /// Whether the whole cell is, so that a black shape wouldn't show.
+    pub is_black: bool,
     /// How wide a text may be, if a shape surrounds it.
     pub room: Option<f32>,
     /// Whether a line that was found runs through it.
@@ -71,7 +73,8 @@ impl Board<'_> {
     }
 
     pub fn surface(&mut self, point: Point) -> &mut Surface {
-        let paper = Surface { colour: palette::PAPER, room: None, is_crossed: false };
+        let paper =
+            Surface { colour: palette::PAPER, is_black: false, room: None, is_crossed: false };
         self.surfaces.entry(point).or_insert(paper)
     }
 
@@ -177,7 +180,8 @@ impl Board<'_> {
             Glyph::Highlight(point) => self.highlight(point, pen),
             Glyph::Fill(cell) => {
                 let colour = palette::ground(pen);
-                self.surface(cell).colour = colour;
+                let surface = self.surface(cell);
+                (surface.colour, surface.is_black) = (colour, colour == palette::INK);
                 self.painter.polygon(
                     Plane::Ground,
                     Brush::fill(colour),

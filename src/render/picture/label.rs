@@ -88,7 +88,11 @@ impl Board<'_> {
             }
             _ => {
                 let way = offset(position);
-                let (room, reach) = if way.x == 0.0 { (0.8, 0.28) } else { (0.44, 0.225) };
+                let (room, reach) = match (way.x == 0.0, way.y == 0.0) {
+                    (true, _) => (0.8, 0.29),
+                    (_, true) => (0.34, 0.3),
+                    _ => (0.44, 0.225),
+                };
                 self.write(text, centre + way * reach, fitted(text, INSET_SIZE, room), colour);
             }
         }

@@ -22,6 +22,8 @@ pub enum Plane {
     /// Hollow shapes with nothing written in them, through which a line may be seen to pass.
     Rings,
     Lines,
+    /// Solid shapes that were found, over which the givens still show.
+    Stones,
     Symbols,
     /// Patches of ground that keep strokes away from words.
     Patches,

@@ -42,8 +42,9 @@ impl Board<'_> {
                 let plane = if is_open { Plane::Rings } else { Plane::Symbols };
                 (plane, Brush { fill: Some(palette::PAPER), ..self.rim(at, pen, line) })
             }
-            Some(Colour::Black) if !is_solid && colour != palette::PAPER => {
-                (Plane::Symbols, Brush::fill(palette::ground(pen)))
+            Some(Colour::Black) if !is_solid && !self.surface(at).is_black => {
+                let plane = if pen.ink == Ink::Found { Plane::Stones } else { Plane::Symbols };
+                (plane, Brush::fill(palette::ground(pen)))
             }
             None | Some(Colour::Black) => (Plane::Symbols, Brush::fill(colour)),
             _ if is_solid || pen.style.small || is_inset => (Plane::Symbols, Brush::fill(colour)),
@@ -86,7 +87,7 @@ impl Board<'_> {
         if let (Some(colour), false) = (brush.fill, is_inset) {
             let surface = self.surface(at);
             surface.colour = if colour == palette::FOUND { palette::INK } else { colour };
-            surface.room = (plane == Plane::Symbols).then_some(radius * 1.6);
+            surface.room = (plane >= Plane::Stones).then_some(radius * 1.6);
         }
     }
 
