@@ -8,7 +8,7 @@ use tempfile::SpooledTempFile;
 use super::files;
 
 /// What is held in memory for a file, before it spills into a nameless one.
-const SPOOL_BYTES: usize = 64 << 20;
+const SPOOL_BYTES: usize = 1 << 20;
 
 pub enum Output {
     Standard,

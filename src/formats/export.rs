@@ -23,8 +23,14 @@ pub enum Target {
 
 /// The puzzle as one line, without a line end.
 pub fn export(target: Target, puzzle: &Puzzle, budget: &Budget) -> Result<String, Failure> {
-    refuse_own_rules(target, puzzle)?;
-    let draft = draft_of(puzzle, budget)?;
+    let text = &puzzle.sources.files[0].text;
+    let held = puzzlink::wall_rules().filter(|_| target == Target::Puzzlink).find_map(|rules| {
+        let start = text.find(rules)?;
+        Some((rules, Span::new(FileId(0), start, start + rules.len())))
+    });
+    refuse_own_rules(target, puzzle, held.map(|(_, span)| span))?;
+    let rules = Vec::from_iter(held.map(|(rules, _)| rules));
+    let draft = Draft { rules, ..draft_of(puzzle, budget)? };
     Ok(match target {
         Target::Line => sudoku::write(draft)?,
         Target::Puzzlink => puzzlink::write(draft)?,
@@ -56,13 +62,19 @@ impl Target {
     }
 }
 
-/// Another program knows only the library's rules, as the library has them.
-fn refuse_own_rules(target: Target, puzzle: &Puzzle) -> Result<(), Diagnostic> {
+/// Another program knows only the library's rules, as the library has them, and those in `held`.
+fn refuse_own_rules(target: Target, puzzle: &Puzzle, held: Option<Span>) -> Result<(), Diagnostic> {
     let Puzzle { sources, program, board } = puzzle;
     let is_own = |span: Span| !sources.file(span.file).built_in;
     let refuse = |what: String, span| Err(target.refusal(&what, Some(span)));
     for rule in program.rules.iter().filter(|rule| rule.role == Role::Rule && is_own(rule.span)) {
-        if rule.mark.is_none_or(|kind| board.marks.iter().any(|mark| mark.kind == kind)) {
+        let ends = [rule.span, rule.condition.span];
+        let is_held = held.is_some_and(|held| {
+            ends.iter()
+                .all(|it| it.file == held.file && held.start <= it.start && it.end <= held.end)
+        });
+        if !is_held && rule.mark.is_none_or(|kind| board.marks.iter().any(|mark| mark.kind == kind))
+        {
             return refuse(format!("the rule \"{}\"", rule.sentence), rule.span);
         }
     }

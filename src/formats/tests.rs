@@ -137,6 +137,17 @@ fn puzzlink_links_read_and_come_back() {
 }
 
 #[test]
+fn a_wall_inside_a_region_comes_back_unless_its_rule_has_changed() {
+    for path in ["lits/3/2/g0", "heyawake/3/2/08g", "country/3/2/g8g"] {
+        let link = format!("https://puzz.link/p?{path}");
+        let text = read(&link).unwrap().text;
+        assert_eq!(write(Target::Puzzlink, &text).unwrap(), link);
+        let changed = text.replace("some c in", "every c in");
+        assert!(first_error(write(Target::Puzzlink, &changed)).message.contains("the rule"));
+    }
+}
+
+#[test]
 fn puzzlink_hosts_aliases_and_flags_are_understood() {
     let plain = read("https://puzz.link/p?masyu/3/2/b3").unwrap().text;
     for link in [

@@ -2,6 +2,7 @@
 
 use super::choices::Choices;
 use super::grammar::Writer;
+use super::setting;
 
 /// What every file declares. The requirement reads what the random rules may not.
 const PREAMBLE: &str = r##"symbols plus, minus, neutral
@@ -42,8 +43,9 @@ struct File<'a> {
 }
 
 pub fn write(choices: &mut Choices) -> String {
+    let usual = setting("PUZ_FILLINGS", 1500) as f64;
     let (sizes, room) =
-        if choices.one_in(25) { (&LARGE_SIZES[..], 20_000.0) } else { (&SIZES[..], 1500.0) };
+        if choices.one_in(25) { (&LARGE_SIZES[..], 14.0 * usual) } else { (&SIZES[..], usual) };
     let (height, width) = choices.pick(sizes);
     let has_holes = choices.one_in(6);
     // The first cell and a neighbour of it are always there, so that rules can name them.

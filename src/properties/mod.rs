@@ -20,6 +20,10 @@ fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().expect("a whole number"))
+}
+
 fn load(text: &str) -> Result<Puzzle, String> {
     Puzzle::load("case.puz", text.into(), &NoFiles, &[], &Budget::default())
         .map_err(|(sources, failure)| describe(&failure, &sources))

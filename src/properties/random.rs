@@ -1,10 +1,11 @@
 //! Random rule files. `PUZ_CASES` and `PUZ_SEED` set how many are tried, and the first seed.
+//! `PUZ_FILLINGS` sets about how many ways to fill its layers a file may have.
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::choices::Choices;
-use super::{agreement, brute, describe, file, load};
+use super::{agreement, brute, describe, file, load, setting};
 use crate::budget::Budget;
 use crate::ground::{self, ground};
 use crate::lower::Engine;
@@ -19,10 +20,6 @@ enum Verdict {
         answers: usize,
         engines: Vec<Engine>,
     },
-}
-
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().expect("a whole number"))
 }
 
 fn judge(text: &str) -> Result<Verdict, String> {

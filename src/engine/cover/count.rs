@@ -38,7 +38,7 @@ pub struct Tally {
 impl Census<'_> {
     pub fn count(&self, problem: &Problem, budget: &Budget) -> Tally {
         let orbits = Orbits::new(problem, self.symmetries);
-        let root = Walk::new(problem, &orbits.kept, tasks_for(self.shard));
+        let root = Walk::exhaustive(problem, &orbits.kept, tasks_for(self.shard));
         let (tickets, total) = (AtomicU64::new(0), AtomicU64::new(0));
         let team = Team { census: self, orbits: &orbits, budget, tickets, total };
         let mut first = Walker::new(root.clone());

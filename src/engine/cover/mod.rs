@@ -4,10 +4,12 @@
 
 mod count;
 mod dense;
+mod estimate;
 mod frontier;
 mod orbits;
 mod problem;
 mod rows;
+mod scan;
 mod sparse;
 #[cfg(test)]
 mod tests;
@@ -56,7 +58,7 @@ impl Census<'_> {
     /// Shows `visit` the solutions that `count` counts, whatever the limit.
     pub fn enumerate(&self, problem: &Problem, budget: &Budget, visit: Visit) -> Result<(), Stop> {
         let orbits = Orbits::new(problem, self.symmetries);
-        let mut walk = Walk::new(problem, &orbits.kept, tasks_for(self.shard));
+        let mut walk = Walk::exhaustive(problem, &orbits.kept, tasks_for(self.shard));
         let (mut task, mut image) = (0, Vec::new());
         loop {
             budget.check()?;

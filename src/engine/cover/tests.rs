@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use num_bigint::BigUint;
 
+use super::scan::Scan;
 use super::*;
 
 /// A solution as a set of options.
@@ -52,6 +53,11 @@ fn chosen(options: &[u32]) -> Chosen {
 
 fn walked(problem: &Problem, is_dense: bool) -> Vec<Vec<u32>> {
     solutions_of(Walk::with_layout(problem, &problem.usable(), 4, is_dense))
+}
+
+fn scanned(problem: &Problem) -> Vec<Vec<u32>> {
+    let options = problem.usable();
+    solutions_of(Walk::new(problem, &options, 4).by(Scan::new(problem, &options).unwrap()))
 }
 
 fn solutions_of(mut walk: Walk) -> Vec<Vec<u32>> {
@@ -109,6 +115,15 @@ fn strips(height: u32, width: u32, lengths: &[u32]) -> (Problem, Permutation) {
 }
 
 #[test]
+fn a_scan_agrees_with_the_other_walks_on_every_byte() {
+    for (height, width, lengths) in [(16, 8, &[8][..]), (12, 6, &[6]), (6, 6, &[3, 4])] {
+        let (problem, _) = strips(height, width, lengths);
+        let solutions = scanned(&problem);
+        assert!(solutions.len() > 5 && solutions == walked(&problem, false), "{height} x {width}");
+    }
+}
+
+#[test]
 fn every_method_agrees_with_brute_force() {
     let (mut random, budget) = (Rng::with_seed(1), Budget::default());
     let mut solvable = 0;
@@ -123,6 +138,9 @@ fn every_method_agrees_with_brute_force() {
                 Sweep::new(&problem).turn(u64::MAX, &budget),
                 Ok(Some(expected.len().into()))
             );
+        }
+        if Scan::may_hold(&problem) {
+            assert_same(scanned(&problem), &expected, &problem);
         }
         let mut all = Vec::new();
         for shard in (0..3).map(|index| Shard { index, total: 3 }) {

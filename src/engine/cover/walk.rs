@@ -2,13 +2,18 @@
 
 use super::Problem;
 use super::dense::Dense;
+use super::estimate::work_of;
+use super::scan::Scan;
 use super::sparse::Sparse;
+
+/// A walk with less work than this is over before the tables of a scan would have paid off.
+const WORTH_TABLES: f64 = 2e6;
 
 /// What is left of a problem after some choices.
 ///
-/// A node branches on the item with the fewest ways to go on. Its k-th branch takes the item's
-/// k-th option and gives up the earlier ones, so no set of options is reached twice. Which item
-/// that is depends on the path alone, never on what was searched before.
+/// A node branches on one item, usually that with the fewest ways to go on. Its k-th branch takes
+/// the item's k-th option and gives up the earlier ones, so no set of options is reached twice.
+/// Which item that is depends on the path alone, never on what was searched before.
 pub trait Matrix {
     /// Looks at the node just reached, and readies its branches.
     fn open(&mut self) -> Node;
@@ -56,6 +61,7 @@ pub struct Walk<'a> {
 enum Layout<'a> {
     Dense(Dense),
     Sparse(Sparse<'a>),
+    Scan(Scan),
 }
 
 #[derive(Clone)]
@@ -78,6 +84,25 @@ impl<'a> Walk<'a> {
     /// A walk that takes only `options`, cut into at most about `tasks` tasks.
     pub fn new(problem: &'a Problem, options: &[u32], tasks: u64) -> Walk<'a> {
         Walk::with_layout(problem, options, tasks, Dense::suits(problem, options))
+    }
+
+    /// The same, for a search that will go to its end: a scan, if that promises much less work.
+    pub fn exhaustive(problem: &'a Problem, options: &[u32], tasks: u64) -> Walk<'a> {
+        let walk = Walk::new(problem, options, tasks);
+        if let Layout::Dense(dense) = &walk.matrix
+            && Scan::may_hold(problem)
+            && let work = work_of(dense)
+            && work > WORTH_TABLES
+            && let Some(scan) = Scan::new(problem, options)
+            && 2.0 * work_of(&scan) < work
+        {
+            return walk.by(scan);
+        }
+        walk
+    }
+
+    pub fn by(self, scan: Scan) -> Walk<'a> {
+        Walk { matrix: Layout::Scan(scan), ..self }
     }
 
     pub fn with_layout(problem: &'a Problem, options: &[u32], tasks: u64, dense: bool) -> Self {
@@ -107,6 +132,7 @@ impl<'a> Walk<'a> {
         match &self.matrix {
             Layout::Dense(matrix) => matrix.work(),
             Layout::Sparse(matrix) => matrix.work(),
+            Layout::Scan(matrix) => matrix.work(),
         }
     }
 
@@ -120,20 +146,25 @@ impl<'a> Walk<'a> {
     pub fn advance(&mut self, pause: u64) -> Step {
         match &mut self.matrix {
             Layout::Sparse(matrix) => self.trail.advance(matrix, pause),
-            #[cfg(target_arch = "x86_64")]
-            Layout::Dense(matrix) if crate::engine::has_avx2() => {
-                // SAFETY: the processor has the instructions that the function is compiled for.
-                unsafe { self.trail.advance_with_avx2(matrix, pause) }
-            }
-            Layout::Dense(matrix) => self.trail.advance(matrix, pause),
+            Layout::Dense(matrix) => self.trail.advance_by_bits(matrix, pause),
+            Layout::Scan(matrix) => self.trail.advance_by_bits(matrix, pause),
         }
     }
 }
 
 impl Trail {
+    fn advance_by_bits(&mut self, matrix: &mut impl Matrix, pause: u64) -> Step {
+        #[cfg(target_arch = "x86_64")]
+        if crate::engine::has_avx2() {
+            // SAFETY: the processor has the instructions that the function is compiled for.
+            return unsafe { self.advance_with_avx2(matrix, pause) };
+        }
+        self.advance(matrix, pause)
+    }
+
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    fn advance_with_avx2(&mut self, matrix: &mut Dense, pause: u64) -> Step {
+    fn advance_with_avx2(&mut self, matrix: &mut impl Matrix, pause: u64) -> Step {
         self.advance(matrix, pause)
     }
 

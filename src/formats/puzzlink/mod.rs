@@ -9,7 +9,7 @@ mod read;
 mod tokens;
 mod write;
 
-pub use write::write;
+pub use write::{wall_rules, write};
 
 use super::draft::Draft;
 use super::link::COPY_AGAIN;

@@ -1,10 +1,12 @@
 //! Writes a draft as a link.
 
+use rustc_hash::FxHashSet;
+
 use super::codes::{BITS, Code, digit};
 use super::genres::{FLEETS, GENRES, HOLE, Part, Renames, has_boxes, standard_fleet};
 use super::read::{flood, neighbours};
 use super::tokens::{KAKURO, NUMBERS, TOTALS, kakuro_totals};
-use crate::formats::draft::Draft;
+use crate::formats::draft::{Cell, Draft, Mark};
 use crate::formats::export::Target;
 use crate::formats::quoted;
 use crate::program::ClueSite;
@@ -32,7 +34,11 @@ pub fn write(mut draft: Draft) -> Written {
         let before = (draft.clues.len(), draft.holes.contains(&true));
         body += &match part {
             Part::Clues(sites, code, renames) => clues(&mut draft, sites, code, renames)?,
-            Part::Walls | Part::CountedWalls(_) => walls(&mut draft)?,
+            Part::Walls => walls(&mut draft, false)?,
+            Part::CountedWalls(rules) => {
+                let are_counted = draft.rules.pop_if(|own| *own == rules).is_some();
+                walls(&mut draft, are_counted)?
+            }
             Part::RegionNumbers => region_numbers(&mut draft, &regions)?,
             Part::Holes => bits(std::mem::take(&mut draft.holes)),
             Part::Parameter(name) => match draft.take_parameter(name)[..] {
@@ -52,6 +58,9 @@ pub fn write(mut draft: Draft) -> Written {
             needed = body.len();
         }
     }
+    if !draft.rules.is_empty() {
+        return Err(refusal("the walls of another genre"));
+    }
     draft.refuse_the_rest(TARGET)?;
     Ok(format!(
         "https://puzz.link/p?{}/{}/{}/{}",
@@ -60,6 +69,14 @@ pub fn write(mut draft: Draft) -> Written {
         draft.height,
         &body[..needed]
     ))
+}
+
+/// The rules that reading a link may add for walls inside regions, and that a link can so hold.
+pub fn wall_rules() -> impl Iterator<Item = &'static str> {
+    GENRES.iter().flat_map(|genre| genre.parts).filter_map(|part| match part {
+        Part::CountedWalls(rules) => Some(*rules),
+        _ => None,
+    })
 }
 
 fn refusal(what: &str) -> Diagnostic {
@@ -103,13 +120,25 @@ fn clues(draft: &mut Draft, sites: &[ClueSite], code: Code, renames: Renames) ->
     spelt(code, &tokens)
 }
 
-fn walls(draft: &mut Draft) -> Written {
+fn walls(draft: &mut Draft, are_counted: bool) -> Written {
     let regions = draft.regions.take().ok_or_else(|| refusal("this genre without `regions`"))?;
-    if flood(draft, |a, b| regions[a] == regions[b]) != regions {
+    let (height, width) = (draft.height, draft.width);
+    let inner = |mark: &Mark| {
+        let index = |&(row, column): &Cell| (row.checked_sub(1)? * width + column).checked_sub(1);
+        let [a, b] = mark.groups.concat().iter().map(index).collect::<Option<Vec<_>>>()?[..] else {
+            return None;
+        };
+        let is_pair = b == a + width || b == a + 1 && b % width != 0;
+        let is_inner = is_pair && regions.get(a)? == regions.get(b)?;
+        (are_counted && mark.name == "wall" && is_inner).then_some((a, b))
+    };
+    let inside = FxHashSet::from_iter(draft.marks.iter().filter_map(inner));
+    draft.marks.retain(|mark| inner(mark).is_none());
+    let is_wall = |a: usize, b: usize| regions[a] != regions[b] || inside.contains(&(a, b));
+    if flood(draft, |a, b| !is_wall(a, b)) != regions {
         return Err(refusal("a region in several pieces, or a cell in no region"));
     }
-    let (height, width) = (draft.height, draft.width);
-    let mut walls = neighbours(height, width).map(|(a, b)| regions[a] != regions[b]);
+    let mut walls = neighbours(height, width).map(|(a, b)| is_wall(a, b));
     Ok(bits(walls.by_ref().take(height * (width - 1))) + &bits(walls))
 }
 
