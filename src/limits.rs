@@ -16,5 +16,6 @@ pub const LITERALS: usize = 50_000_000;
 pub const PLACEMENTS: usize = 20_000_000;
 pub const LIST_ITEMS: usize = 10_000_000;
 pub const LAYER_SPAN: i64 = 1 << 31;
+pub const FIGURES: usize = 4_000_000;
 pub const PICTURE_PIXELS: u64 = 64_000_000;
 pub const ERRORS_SHOWN: usize = 20;

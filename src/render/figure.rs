@@ -4,8 +4,9 @@ use super::reader::Reader;
 use super::scene::{Glyph, Ink, Item, Medium, Pen, Point, Scene, Symbol, WAYS, border};
 use super::words::{ARROWS, spell};
 use crate::board::{Direction, Place, Value};
+use crate::limits;
 use crate::program::{Expression, Figure, Form, PlaceKind, Position};
-use crate::source::Failure;
+use crate::source::{Diagnostic, Failure};
 
 /// One thing that figures are drawn for.
 pub struct Subjected<'a> {
@@ -130,6 +131,14 @@ fn draw_one(
         group.retain(|&place| is_near(scene, place));
         if !group.is_empty() {
             look.glyphs(&group).into_iter().for_each(|glyph| scene.add(glyph, pen));
+        }
+        if scene.items.len() > limits::FIGURES {
+            let millions = limits::FIGURES / 1_000_000;
+            let message = format!("this drawing is past the limit of {millions} million figures");
+            let span = figure.each.as_ref().or(figure.at.as_ref()).map(|places| places.span);
+            return Err(Diagnostic { span, ..Diagnostic::new(message) }
+                .hint("draw at fewer places")
+                .into());
         }
     }
     Ok(())

@@ -117,6 +117,13 @@ fn givens_differ_from_what_was_found() {
 }
 
 #[test]
+fn a_drawing_without_end_is_refused() {
+    let text = "grid 50 x 50\nfind p\ndraw circle at cells for c in cells\n";
+    let run = piped("show -", text);
+    assert!(run.status == 2 && run.stderr.contains("4 million figures"), "{run}");
+}
+
+#[test]
 fn a_png_past_the_limit_is_refused() {
     let caption = "W".repeat(400_000);
     let run = piped("show - --format png", format!("title \"{caption}\"\n{ENDLESS}"));
