@@ -160,6 +160,13 @@ impl Board {
             .filter(|&neighbour| self.contains(neighbour))
     }
 
+    /// The places after `start`, as far as the board's edge or a hole. `way` must lead somewhere.
+    pub fn ray(&self, start: Place, way: Direction) -> impl Iterator<Item = Place> + '_ {
+        let beyond =
+            std::iter::successors(Some(start.step(way)), move |place| Some(place.step(way)));
+        beyond.take_while(|&place| self.contains(place))
+    }
+
     /// The up to eight cells around a cell.
     pub fn touching(&self, cell: Place) -> impl Iterator<Item = Place> + '_ {
         within(cell, 2, cell.kind).filter(move |&other| other != cell && self.contains(other))

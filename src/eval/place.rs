@@ -1,6 +1,5 @@
 //! The built-in operations on places and directions.
 
-use std::iter::successors;
 use std::sync::Arc;
 
 use super::Fault;
@@ -53,8 +52,7 @@ fn places(call: &Call) -> Result<List, Fault> {
             if (way.down, way.right) == (0, 0) {
                 return Err(call.undefined());
             }
-            let beyond = successors(Some(start.step(way)), |place| Some(place.step(way)));
-            beyond.take_while(|&place| board.contains(place)).collect()
+            board.ray(start, way).collect()
         }
         Neighbours => board.neighbours(call.place(0)?).collect(),
         Touching => board.touching(call.place(0)?).collect(),

@@ -27,8 +27,23 @@ impl<'a> Grounder<'a> {
                 self.joint_relation(&bounds).unwrap_or_else(|| self.model.all(bounds)),
             ));
         }
-        let arguments = self.values(arguments)?;
-        self.apply(builtin, &arguments, span)
+        // Most operations are on one or two known values, which then need no list and no copies.
+        match arguments {
+            [only] => match self.value(only)? {
+                Symbolic::Known(only) => self.fold(builtin, &[only], span),
+                only => self.apply(builtin, &[only], span),
+            },
+            [first, second] => match (self.value(first)?, self.value(second)?) {
+                (Symbolic::Known(first), Symbolic::Known(second)) => {
+                    self.fold(builtin, &[first, second], span)
+                }
+                (first, second) => self.apply(builtin, &[first, second], span),
+            },
+            _ => {
+                let arguments = self.values(arguments)?;
+                self.apply(builtin, &arguments, span)
+            }
+        }
     }
 
     pub(super) fn apply(

@@ -10,7 +10,8 @@ use super::symbolic::{Item, Items, Symbolic};
 use super::{Grounded, Grounder, Halt};
 use crate::board::Value;
 use crate::model::Bit;
-use crate::program::{Expression, Iteration};
+use crate::program::{Builtin, Expression, ExpressionKind, Iteration};
+use crate::source::Span;
 
 impl<'a> Grounder<'a> {
     /// An iteration that reads no outer local is worked out once, however deep it stands.
@@ -22,6 +23,11 @@ impl<'a> Grounder<'a> {
         body: &'a Expression,
     ) -> Grounded<Symbolic> {
         let work = |this: &mut Self| {
+            if let (Iteration::While, ExpressionKind::Builtin(Builtin::Ray, arguments)) =
+                (how, &list.kind)
+            {
+                return this.along_ray(arguments, list.span, body);
+            }
             let list = this.value(list)?;
             this.iterate_over(how, &list, body)
         };
@@ -78,7 +84,7 @@ impl<'a> Grounder<'a> {
             }
             (_, Iteration::While) => {
                 let items = self.items(list)?;
-                self.take_while(&items, body)
+                self.take_while(items.iter(), items.is_gapless(), body)
             }
         }
     }
@@ -130,10 +136,34 @@ impl<'a> Grounder<'a> {
         })
     }
 
-    fn take_while(&mut self, items: &Items, body: &'a Expression) -> Grounded<Symbolic> {
+    /// `ray(…) while …` seldom gets far, so the ray is made only as it is needed.
+    fn along_ray(
+        &mut self,
+        arguments: &'a [Expression],
+        span: Span,
+        body: &'a Expression,
+    ) -> Grounded<Symbolic> {
+        let arguments = self.values(arguments)?;
+        if let [Symbolic::Known(Value::Place(start)), Symbolic::Known(Value::Direction(way))] =
+            arguments[..]
+            && (way.down, way.right) != (0, 0)
+        {
+            let ray = self.board.ray(start, way).map(|place| Item::certain(Symbolic::place(place)));
+            return self.take_while(ray, true, body);
+        }
+        let ray = self.apply(Builtin::Ray, &arguments, span)?;
+        self.iterate_over(Iteration::While, &ray, body)
+    }
+
+    fn take_while(
+        &mut self,
+        items: impl Iterator<Item = Item>,
+        is_gapless: bool,
+        body: &'a Expression,
+    ) -> Grounded<Symbolic> {
         let mut going = Bit::TRUE;
         let mut taken = Vec::new();
-        for item in items.iter() {
+        for item in items {
             let holds = self.holds_of(&item, body)?;
             let passes = self.model.or(!item.guard, holds);
             going = self.model.and(going, passes);
@@ -142,6 +172,6 @@ impl<'a> Grounder<'a> {
             }
             taken.push(Item { guard: self.model.and(going, item.guard), ..item });
         }
-        Ok(Symbolic::list(taken, items.is_gapless()))
+        Ok(Symbolic::list(taken, is_gapless))
     }
 }

@@ -1,6 +1,7 @@
 //! Makes the scene of a board: from its `show` and `draw` statements, and else from defaults.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::answer::{self, AnswerLayer};
 use super::figure::{self, Subjected};
@@ -349,20 +350,21 @@ impl<'a> Composer<'a> {
 /// Where several texts want the middle of one cell, a found value has it before a clue, and a clue
 /// before a mark. The others move to the corner, but a found value that repeats its clue is dropped.
 fn settle_texts(items: &mut Vec<Item>) {
-    let mut holders = FxHashMap::<Point, usize>::default();
+    let mut holders = FxHashMap::<Point, SmallVec<[usize; 2]>>::default();
     let mut repeats = FxHashSet::default();
     for index in 0..items.len() {
         let Glyph::Text { at, position: Position::Centre, .. } = items[index].glyph else {
             continue;
         };
-        let holder = *holders.entry(at).or_insert(index);
-        let media = [index, holder].map(|index| items[index].pen.medium);
-        if holder == index
-            || !at.is_centre()
-            || media[0] != media[1] && !media.contains(&Medium::Any)
-        {
+        let meets = |holder: &usize| {
+            let media = [index, *holder].map(|index| items[index].pen.medium);
+            media[0] == media[1] || media.contains(&Medium::Any)
+        };
+        let holders = holders.entry(at).or_default();
+        let Some(holder) = holders.iter().copied().find(meets).filter(|_| at.is_centre()) else {
+            holders.push(index);
             continue;
-        }
+        };
         if items[index].glyph == items[holder].glyph {
             repeats.insert(if items[index].pen.ink == Ink::Found { index } else { holder });
         } else if let Glyph::Text { position, .. } = &mut items[index].glyph {

@@ -291,7 +291,7 @@ fn random_rules_agree_with_minimax() {
     let mut seen = BTreeSet::new();
     for _ in 0..120 {
         let text = random_rules(&mut rng);
-        seen.extend(check(&text, if text.contains("choosing") { 4 } else { 5 }, &mut rng));
+        seen.extend(check(&text, if text.contains("choosing") { 5 } else { 6 }, &mut rng));
     }
     let solvers: BTreeSet<_> = seen.iter().map(|(solver, _)| solver).collect();
     assert!(solvers.len() >= 4 && seen.len() >= 9, "{seen:?}");
