@@ -155,11 +155,15 @@ impl Grounder<'_> {
         let lowest = if low >= 0 && least >= 0 { 0 } else { -largest };
         let quotient = self.binary_input(lowest, largest)?.0;
         let multiple = self.multiply(&quotient, divisor)?;
-        let rest = self.add(dividend, &multiple, -1)?;
+        let left = self.add(dividend, &multiple, -1)?;
+        // As an unknown of its own it has a narrow range, which that of `left` doesn't show.
+        let rest =
+            self.binary_input(least.saturating_add(1).min(0), greatest.saturating_sub(1).max(0))?.0;
 
         let zero = Symbolic::number(0);
         let positive = self.at_most(&zero, divisor, 0)?;
         let demands = [
+            (self.equal(&rest, &left)?, Bit::FALSE),
             (self.at_most(&zero, &rest, 0)?, !positive),
             (self.at_most(&rest, divisor, 1)?, !positive),
             (self.at_most(&rest, &zero, 0)?, positive),

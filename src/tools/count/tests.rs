@@ -164,3 +164,11 @@ fn exact_cover_and_the_search_agree_on_random_bounds() {
     }
     assert!(held > 250, "exact cover held only {held} of the puzzles");
 }
+
+#[test]
+fn the_remainder_of_a_wide_number_has_few_cases() {
+    let puzzle =
+        load("grid 1 x 1\nfind n: -200..4000\nrule \"A\" power(2, n % 4) == 4 and n < 0\n");
+    let counted = count(&puzzle, &Options::default(), &Budget::default(), None).unwrap();
+    assert_eq!(counted.count, 50u8.into());
+}
