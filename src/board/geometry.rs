@@ -141,10 +141,12 @@ impl Board {
     }
 
     /// The places of `kind` that a place touches, such as a cell's edges or a vertex's cells.
-    pub fn incident(&self, place: Place, kind: PlaceKind) -> impl Iterator<Item = Place> + '_ {
-        let ends = place.ends().filter(|ends| ends[0].kind == kind);
-        within(place, 1, kind)
-            .filter(move |&it| ends.is_none_or(|ends| ends.contains(&it)) && self.contains(it))
+    pub fn incident(&self, place: Place, kind: PlaceKind) -> List {
+        let is_on_board = |other: &Place| self.contains(*other);
+        match place.ends().filter(|ends| ends[0].kind == kind) {
+            Some(ends) => ends.into_iter().filter(is_on_board).collect(),
+            None => within(place, 1, kind).filter(is_on_board).collect(),
+        }
     }
 
     /// Cells or vertices one step away; links or edges that share an end. In reading order.

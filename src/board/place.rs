@@ -1,3 +1,4 @@
+use std::cmp::Ordering;
 use std::fmt;
 
 use crate::program::PlaceKind;
@@ -6,7 +7,7 @@ use crate::program::PlaceKind;
 ///
 /// A cell has two odd coordinates (r1c1 is 1, 1) and a vertex two even ones. An edge, and the link
 /// that crosses it, have one of each. A side stands where the cell just outside the grid would.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     pub y: i32,
     pub x: i32,
@@ -56,6 +57,22 @@ impl Place {
         };
         let (down, right) = if across { (0, 1) } else { (1, 0) };
         Some([-1, 1].map(|sign| Place { y: self.y + sign * down, x: self.x + sign * right, kind }))
+    }
+}
+
+/// By `y`, `x` and `kind`, as one number, which sorts and searches without branches.
+impl Ord for Place {
+    #[inline]
+    fn cmp(&self, other: &Place) -> Ordering {
+        let key = |it: &Place| ((it.y as i128) << 64) + ((it.x as i128) << 8) + it.kind as i128;
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for Place {
+    #[inline]
+    fn partial_cmp(&self, other: &Place) -> Option<Ordering> {
+        Some(self.cmp(other))
     }
 }
 

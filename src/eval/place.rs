@@ -37,7 +37,7 @@ pub(super) fn apply(call: &Call) -> Result<Value, Fault> {
 
 fn places(call: &Call) -> Result<List, Fault> {
     let board = call.board;
-    let incident = |kind| Ok::<List, Fault>(board.incident(call.place(0)?, kind).collect());
+    let incident = |kind| Ok::<List, Fault>(board.incident(call.place(0)?, kind));
     Ok(match call.builtin {
         Cells => board.places(PlaceKind::Cell).clone(),
         Edges => board.places(PlaceKind::Edge).clone(),
