@@ -112,7 +112,7 @@ export class Workbench {
     offer(element("mark", HTMLSelectElement), board.marks.map((mark) => [mark.split("(")[0] ?? mark, mark]));
     element("mark-choice", HTMLElement).hidden = element("mark-values", HTMLElement).hidden = board.marks.length === 0;
     const [first = "", second = ""] = board.game?.players ?? [];
-    offer(element("engine", HTMLSelectElement), [["1", second], ["0", first], ["", "neither side"]]);
+    offer(element("engine", HTMLSelectElement), [["1", second], ["0", first], ["neither", "neither side"]]);
     offer(element("stone", HTMLSelectElement), (board.game?.stones ?? []).map((stone) => [stone, stone]));
     element("stone-choice", HTMLElement).hidden = !board.game?.stones.length;
     if (board.view.svg) this.view.show(board.view.svg, board);

@@ -100,7 +100,13 @@ test("a game is played to its end by keyboard and pointer", async () => {
     await page.waitForTimeout(300);
   }
   await says(page, /O wins/);
-  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+});
+
+test("nothing sticks out at a phone's width", async () => {
+  const page = await site.page({ viewport: { width: 390, height: 800 } });
+  await says(page, /One solution/);
+  const widths = await page.locator("html, #result").evaluateAll((all) => all.map((each) => each.scrollWidth));
+  assert.ok(Math.max(...widths) <= 390, String(widths));
 });
 
 test("every example has the answer that the command gives", async () => {
