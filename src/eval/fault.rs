@@ -118,6 +118,8 @@ fn missing_field(field: Field, place: Place, program: &Program) -> (String, Stri
              with `else` at the end of its `find`"
         ),
         Field::Owner | Field::Parameter(_) => "keep to the board with `if … in cells:`".into(),
+        // Any token is `with clue`, even one that has no such field.
+        _ if name == "clue" => "keep to the places `where clue is given`".into(),
         _ => format!("keep to the places `with {name}`, or guard it with `if … has {name}:`"),
     };
     (format!("there is no `{name}` at {place}"), hint)

@@ -155,6 +155,9 @@ fn hint_for_token(tokens: &[Token], at: usize, expected: &[Rule]) -> Option<Stri
         "#" => "a comment starts with `//`",
         ";" if after_value => "write `and`, or put each condition on a line of its own",
         "is" => "`is` is followed by `given` or `not given`; to compare two values, write `==`",
+        "for" if after_value && tokens[..at].iter().any(|token| token.text == "for") => {
+            "one `for` takes several lists, with commas: `for a in firsts, b in seconds`"
+        }
         "for" if after_value => "`… for c in …` stands in round brackets; or did you mean `every`?",
         "if" if after_value && token.indent.is_none() => "to pick from a list, write `where`",
         "else" if after_value => "with `else`, write `if condition then a else b`",

@@ -90,6 +90,13 @@ fn two_solutions_show_where_they_differ() {
 }
 
 #[test]
+fn a_clue_that_differs_still_shows_its_shading() {
+    let text = "clue on cells: 1..9\nfind shaded on cells\nrule \"A\" r1c1.clue > 0\nclues { 1 }\n";
+    let drawn = piped("solve -", text).expect(0);
+    assert_eq!(drawn.matches("[#1#]").count(), 1, "{drawn}");
+}
+
+#[test]
 fn a_title_stays_text() {
     let text = format!("title \"<script>&\"\"\x1b\"\nauthor \"]]></svg>\"\n{EVERY_FIGURE}");
     for command in ["show", "solve"] {

@@ -152,7 +152,12 @@ impl Spot {
     /// the spaces too.
     pub fn width(&self, flank_widths: [usize; 2]) -> usize {
         let core = width(&self.core(flank_widths));
-        let core = if self.words.is_empty() { core.saturating_sub(2) } else { core };
+        // The brackets of a highlight take the spaces, where the ground would otherwise show.
+        let core = match (self.words.is_empty(), self.highlight.and(self.ground)) {
+            (true, _) => core.saturating_sub(2),
+            (false, Some(_)) => core + 2,
+            (false, None) => core,
+        };
         core.max(width(&self.corner).saturating_sub(1))
     }
 }
