@@ -28,8 +28,8 @@
 //! dependent turns that off with `default-features = false`; the feature `png` adds `to_png`.
 
 #![warn(missing_docs)]
-// Much is reached only from the command, so it is the build with the command that finds dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Much is reached only from the command or the page, so it is the build with both that finds dead code.
+#![cfg_attr(not(all(feature = "cli", feature = "playground")), allow(dead_code, unused_imports))]
 
 mod app;
 mod board;
@@ -53,6 +53,7 @@ mod limits;
 mod lower;
 mod model;
 mod optimise;
+mod ordering;
 mod play;
 #[cfg(feature = "playground")]
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 use super::{Part, Place, Value};
 use crate::grid::{Grid, Orientation, Point};
+use crate::ordering::Order;
 use crate::program::Copies;
 use crate::source::Span;
 
@@ -46,7 +47,7 @@ impl Piece {
         };
         let carriers = cells.split_off(self.cells.len()).into_iter();
         let mut carried = Vec::from_iter(carriers.zip(self.carried.iter().map(turned)));
-        carried.sort_by_key(|&(cell, _)| cell);
+        carried.order_by_key(|&(cell, _)| cell);
         cells.sort_unstable();
         cells.dedup();
         Piece { name: self.name.clone(), copies: self.copies, cells, carried, span: self.span }
@@ -59,7 +60,7 @@ impl Piece {
             Some((cells[self.cells.binary_search(cell).ok()?], clue.clone()))
         };
         let mut carried = Vec::from_iter(self.carried.iter().filter_map(carry));
-        carried.sort_by_key(|&(cell, _)| cell);
+        carried.order_by_key(|&(cell, _)| cell);
         cells.sort_unstable();
         Some(Part { cells: cells.into_iter().collect(), piece: None, carried })
     }

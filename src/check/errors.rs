@@ -1,6 +1,7 @@
 //! Collects the errors of checks that don't depend on each other.
 
 use crate::limits;
+use crate::ordering::Order;
 use crate::source::{Diagnostic, Failure};
 
 pub type Checked<T> = Result<T, Diagnostic>;
@@ -30,7 +31,7 @@ impl Errors {
     }
 
     pub fn into_result(mut self) -> Result<(), Failure> {
-        self.0.sort_by_key(|error| error.span);
+        self.0.order_by_key(|error| error.span);
         if self.0.is_empty() { Ok(()) } else { Err(Failure::Invalid(self.0)) }
     }
 }

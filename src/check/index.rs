@@ -3,6 +3,7 @@
 use super::load;
 use super::names::{Meaning, Names, Table};
 use crate::budget::Budget;
+use crate::ordering::Order;
 use crate::program::Declarations;
 use crate::source::{Files, Sources, Span};
 
@@ -75,6 +76,6 @@ pub fn declarations(
     add(&names.values, false);
     add(&names.fields, true);
     add(&names.mark_names, false);
-    all.sort_by(|one, other| one.name.cmp(&other.name));
+    all.order_by(|one, other| one.name.cmp(&other.name));
     all
 }

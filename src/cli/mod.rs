@@ -20,7 +20,7 @@ mod session;
 
 use std::process;
 
-use clap::Parser;
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
 
 use crate::stack;
 use commands::Command;
@@ -42,9 +42,22 @@ struct Line {
 const EXIT_STATUS: &str = "Exit status: 0 done, 1 the puzzle failed, 2 bad input or usage, \
     3 out of time or memory, 4 no verdict as a part is unread, 130 interrupted.";
 
+impl Line {
+    /// clap copies each shared option into each subcommand, which takes a tenth of a small solve. So
+    /// it is given only the subcommand that comes first, unless there is help or an error to print.
+    fn read() -> Line {
+        let of_one_command = || {
+            let named = Line::command().find_subcommand(std::env::args_os().nth(1)?)?.clone();
+            let command = Flags::augment_args(clap::Command::new("puz")).subcommand(named);
+            Line::from_arg_matches_mut(&mut command.try_get_matches().ok()?).ok()
+        };
+        of_one_command().unwrap_or_else(Line::parse)
+    }
+}
+
 /// Runs the command, and ends the process.
 pub fn main() -> ! {
-    let line = Line::parse();
+    let line = Line::read();
     let run = || {
         if line.flags.watch {
             process::exit(

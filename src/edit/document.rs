@@ -5,6 +5,7 @@ use std::mem::{discriminant, take};
 
 use super::Edited;
 use super::statements::one_line;
+use crate::ordering::Order;
 use crate::program::GridSetting;
 use crate::source::{Diagnostic, FileId, Span};
 use crate::syntax::tree::Statement;
@@ -143,7 +144,7 @@ impl Document {
             let mut code = entry.code.clone();
             let start = |comment: &str| comment.as_ptr().addr() - entry.code.as_ptr().addr();
             let mut comments = inner_comments(&entry.code);
-            comments.sort_unstable_by_key(|comment| std::cmp::Reverse(start(comment)));
+            comments.order_by_key(|comment| std::cmp::Reverse(start(comment)));
             comments
                 .into_iter()
                 .for_each(|it| code.replace_range(start(it)..start(it) + it.len(), ""));

@@ -2,6 +2,7 @@
 
 use crate::board::{self, Value};
 use crate::budget::Budget;
+use crate::ordering::Order;
 use crate::puzzle::Puzzle;
 use crate::render::{self, AnswerLayer};
 
@@ -50,7 +51,7 @@ impl Solution {
                 None => layer.values.iter().map(|value| (String::new(), entry(value))).collect(),
             };
             let mut by_name = Vec::from_iter(0..entries.len());
-            by_name.sort_unstable_by_key(|&index| &entries[index].0);
+            by_name.order_by_key(|&index| &entries[index].0);
             Layer { name: layer.name.into(), entries, by_name }
         };
         // A report that can't be worked out is an error when the answer is rendered.

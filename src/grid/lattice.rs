@@ -6,6 +6,7 @@
 
 use super::mesh::{Face, Mesh, Side};
 use super::{Direction, Grid, Kind, Place, Point};
+use crate::ordering::Order;
 use crate::program::{ClueSite, PlaceKind};
 
 pub(super) const ROW_HEIGHT: i32 = 6;
@@ -173,7 +174,7 @@ impl Lattice {
         let mut ways = Vec::new();
         for way in [Direction { down: 1, right: 1 }, Direction { down: 1, right: -1 }] {
             let mut cells = mesh.rows.concat();
-            cells.sort_by_key(|&cell| (self.line_number(cell, way), self.centre(cell).y));
+            cells.order_by_key(|&cell| (self.line_number(cell, way), self.centre(cell).y));
             for line in
                 cells.chunk_by(|&a, &b| self.line_number(a, way) == self.line_number(b, way))
             {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Direction, Grid, Kind, Place};
+use crate::ordering::Order;
 use crate::program::{ClueSite, PlaceKind};
 
 impl Grid {
@@ -80,7 +81,7 @@ impl Grid {
                     }
                 }
             }
-            runs.sort_by_key(|run| run[0]);
+            runs.order_by_key(|run| run[0]);
             families.push(runs);
         }
         families

@@ -1,6 +1,7 @@
 //! Places in rows, as pictures and JSON list them.
 
 use super::{Grid, Kind, Place, Point};
+use crate::ordering::Order;
 use crate::program::{ClueSite, PlaceKind};
 
 pub type Table = Vec<Vec<Place>>;
@@ -74,7 +75,7 @@ impl Grid {
             (Some(_), ClueSite::Vertices) => self.in_rows(PlaceKind::Vertex),
             (Some(mesh), _) => {
                 let mut sides = Vec::from_iter(mesh.sides.iter().filter(|it| it.1.site == site));
-                sides.sort_unstable_by_key(|(_, side)| side.line);
+                sides.order_by_key(|(_, side)| side.line);
                 vec![sides.into_iter().map(|(&place, _)| place).collect()]
             }
             (None, ClueSite::Vertices) => {
@@ -129,7 +130,7 @@ impl Grid {
             Kind::Graph => place.coordinates(),
             _ => self.point(place),
         };
-        places.sort_by_key(position);
+        places.order_by_key(position);
         places.chunk_by(|one, other| position(one).y == position(other).y).map(Vec::from).collect()
     }
 

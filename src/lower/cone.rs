@@ -1,6 +1,7 @@
 //! Which constraints depend on a kind of node.
 
 use crate::model::{Bit, Demand, IntegerId, Model, Node, OriginId, Term};
+use crate::ordering::Order;
 
 /// The origins, in order and each once, with a constraint that depends on a node of the kind.
 /// What lies under a graph or an oracle is not looked at.
@@ -29,7 +30,7 @@ pub fn origins_using(model: &Model, is_kind: impl Fn(&Node) -> bool) -> Vec<Orig
         Demand::Partition(_) => false,
     });
     let mut origins: Vec<OriginId> = constraints.map(|constraint| constraint.origin).collect();
-    origins.sort_unstable_by_key(|origin| origin.index());
+    origins.order_by_key(|origin| origin.index());
     origins.dedup();
     origins
 }

@@ -9,6 +9,7 @@ use super::lexicon::{self, Lexicon};
 use super::picture::Placed;
 use super::size::refuse_over_hole;
 use crate::board::{Board, Clue, Pictured, Place, Stone};
+use crate::ordering::Order;
 use crate::program::{ClueFieldId, ClueSite, SymbolId};
 use crate::source::{Diagnostic, Failure, FileId, Span};
 
@@ -106,7 +107,7 @@ impl Reader<'_> {
         let all =
             board.clues.iter().chain(board.further_clues.iter().map(|(cell, clue)| (cell, clue)));
         let mut clues = Vec::from_iter(all.filter(|(_, clue)| pattern(clue).is_of_regions()));
-        clues.sort_unstable_by_key(|(cell, _)| **cell);
+        clues.order_by_key(|(cell, _)| **cell);
         let mut seen = FxHashMap::default();
         for (&cell, clue) in clues {
             let Some(region) = board.region_at(cell) else {

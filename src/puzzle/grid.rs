@@ -8,6 +8,7 @@ use super::{Reader, quoted};
 use crate::board::{Pictured, Place};
 use crate::grid::{BadFace, Graph, Grid, Kind, Staggering, Tiling};
 use crate::limits;
+use crate::ordering::Order;
 use crate::program::{
     Between, CellName, ClueSite, Connection, GridCells, GridExtent, GridSetting, Setting,
 };
@@ -237,12 +238,12 @@ fn points(reading: &Reading, connections: &[Connection], span: Span) -> Result<G
         faces.push((groups, connection));
     }
     if !has_faces {
-        graph.rows.sort();
+        graph.rows.sort_unstable();
         return if graph.labels.is_empty() { Err(no_cells(span)) } else { Ok(graph.of_joins()) };
     }
     // The order of statements never matters, so the rows of faces go by their highest corners.
     faces.retain(|(row, _)| !row.is_empty());
-    faces.sort_by_cached_key(|(row, _)| std::collections::BTreeSet::from_iter(row.concat()));
+    faces.order_by_key(|(row, _)| std::collections::BTreeSet::from_iter(row.concat()));
     allow((faces.len() * faces.iter().map(|it| it.0.len()).max().unwrap_or(0) / 4) as u64, span)?;
     let rows = Vec::from_iter(faces.iter().map(|(row, _)| row.clone()));
     graph.of_faces(&rows).map_err(|BadFace(row, column, problem)| {

@@ -8,6 +8,7 @@ use super::{Puzzle, quoted};
 use crate::board::{Domain, Filling, Place, Solution, Value};
 use crate::budget::Budget;
 use crate::eval::Evaluator;
+use crate::ordering::Order;
 use crate::program::{Expression, Layer, LayerId, Picture, PlaceKind, SymbolId, Type};
 use crate::source::{Diagnostic, Failure, Span, closest};
 
@@ -138,7 +139,7 @@ impl Puzzle {
             let is_on_cells = layout.places.first().is_some_and(|it| it.kind == PlaceKind::Cell);
             (!layers[id.index()].in_answer, !is_on_cells || matches!(layout.domain, Domain::Parts))
         };
-        ids.sort_by_key(rank);
+        ids.order_by_key(rank);
         if let (None, [], [first, others @ ..]) = (name, &self.program.reports[..], &ids[..]) {
             // Between two genres, the order of `use` must not decide.
             let first_layer = &layers[first.index()];
@@ -271,7 +272,7 @@ impl Puzzle {
             let label = Value::List(cells.iter().map(|&(cell, _)| cell).collect());
             entries.extend(cells.into_iter().map(|(cell, span)| (Some(cell), label.clone(), span)));
         }
-        entries.sort_by_key(|&(place, ..)| place);
+        entries.order_by_key(|&(place, ..)| place);
         Ok(entries)
     }
 

@@ -6,6 +6,7 @@ use super::{Reader, quoted};
 use crate::board::{Board, Clue, Direction, Domain, Value};
 use crate::eval::Evaluator;
 use crate::grid::Grid;
+use crate::ordering::Order;
 use crate::program::{
     ClueFieldId, CluePattern, ClueSite, ClueView, FieldContent, LayerId, PatternPart, Program,
 };
@@ -63,7 +64,7 @@ impl<'a> Lexicon<'a> {
         let fields = (0..).map(ClueFieldId).zip(&program.clue_fields);
         let views = fields.filter_map(|(id, field)| Some((id, field.view.as_ref()?))).collect();
         let mut letters = Vec::from_iter(program.letters());
-        letters.sort_by_key(|(_, name)| std::cmp::Reverse(name.len()));
+        letters.order_by_key(|(_, name)| std::cmp::Reverse(name.len()));
         Lexicon {
             letters,
             program,
@@ -383,7 +384,7 @@ pub(super) fn items<'t>(
         }));
     }
     found.retain(|(value, _)| domain.contains(value));
-    found.sort_by_key(|(_, rest)| rest.len());
+    found.order_by_key(|(_, rest)| rest.len());
     found
 }
 

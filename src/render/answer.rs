@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::board::{Domain, Filling, Part, Place, Solution, Value};
 use crate::budget::Budget;
 use crate::eval::Evaluator;
+use crate::ordering::Order;
 use crate::program::{LayerId, PlaceKind, Subject, Type};
 use crate::puzzle::Puzzle;
 use crate::source::Failure;
@@ -90,7 +91,7 @@ pub fn layers<'a>(
     for (index, report) in puzzle.program.reports.iter().enumerate() {
         let evaluator = Evaluator::new(&puzzle.program, &puzzle.board, budget);
         let mut entries = evaluator.with_solution(solution).report(report)?;
-        entries.sort_by_key(|&(place, _)| place);
+        entries.order_by_key(|&(place, _)| place);
         entries.dedup_by_key(|&mut (place, _)| place);
         let (places, values): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
         answer.push(AnswerLayer {

@@ -10,6 +10,7 @@ use super::scene::{Glyph, Ink, Lattice, Medium, Pen, Point, Scene, Symbol, borde
 use super::words::{fancy_arrows, is_mark_value, mark_words, spell, value_words};
 use crate::board::{Clue, List, Mark, Part, Place, Solution, Value};
 use crate::budget::Budget;
+use crate::ordering::Order;
 use crate::program::{
     Colour, Expression, FieldContent, Figure, Form, MarkParameter, PatternPart, PlaceKind,
     Position, RegionSetting, Style, Subject, SymbolId,
@@ -167,7 +168,7 @@ impl<'a> Composer<'a> {
     fn finish(mut self) -> Result<Scene, Failure> {
         let board = &self.puzzle.board;
         let mut clues: Vec<_> = board.clues.iter().collect();
-        clues.sort_unstable_by_key(|(place, _)| **place);
+        clues.order_by_key(|(place, _)| **place);
         clues.extend(board.further_clues.iter().map(|(place, clue)| (place, clue)));
         for (&place, clue) in clues {
             let is_of_region = self.puzzle.program.clue_patterns[clue.pattern].is_of_regions();

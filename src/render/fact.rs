@@ -8,6 +8,7 @@ use super::scene::{Glyph, Pen};
 use super::words::value_words;
 use super::{Scene, json};
 use crate::board::{Board, Domain, Filling, Part, Place, Solution, Value};
+use crate::ordering::Order;
 use crate::program::{LayerId, PlaceKind};
 use crate::puzzle::Puzzle;
 use crate::tools::explain::Fact;
@@ -209,7 +210,7 @@ pub fn facts_words<'a>(
     }
     let (mut clauses, mut shared) = (Vec::<(Vec<String>, Predicate)>::new(), FxHashMap::default());
     for (subject, mut predicate) in singles {
-        predicate.objects.sort_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
+        predicate.objects.order_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
         let mut at = clauses.len();
         if predicate.verbs.1.is_some() {
             at = *shared.entry(predicate.clone()).or_insert(at);

@@ -11,6 +11,7 @@ use super::words::value_words;
 use crate::board::{Place, Value};
 use crate::budget::Budget;
 use crate::model::{Cause, Origin};
+use crate::ordering::Order;
 use crate::program::{Colour, LayerContent, PlaceKind, Position, Style};
 use crate::puzzle::Puzzle;
 use crate::source::Failure;
@@ -88,7 +89,8 @@ pub fn heading(puzzle: &Puzzle, step: &Step) -> String {
     };
     // In the order of the file, so that steps with the same rules have the same heading.
     let mut rules = Vec::from_iter(&step.rules);
-    rules.sort_by_key(|it| if let Cause::Rule { rule, .. } = it.cause { Some(rule) } else { None });
+    rules
+        .order_by_key(|it| if let Cause::Rule { rule, .. } = it.cause { Some(rule) } else { None });
     let mut sentences =
         once(step.name.iter().cloned().chain(rules.into_iter().filter_map(sentence)));
     if step.gist == Gist::Wall {

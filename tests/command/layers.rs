@@ -34,7 +34,7 @@ fn a_module_imports_only_from_those_above_it() {
         for rest in text.split("mod tests {").next().unwrap().split("crate::").skip(1) {
             let imported = rest.split(|letter: char| !letter.is_ascii_lowercase()).next().unwrap();
             let is_allowed = match module {
-                "engine" => ["engine", "budget", "stack"].contains(&imported),
+                "engine" => ["engine", "budget", "ordering", "stack"].contains(&imported),
                 _ => rank(imported) <= rank(module),
             };
             imports += 1;

@@ -9,7 +9,6 @@ mod errors;
 mod examples;
 mod files;
 mod fmt;
-#[cfg(feature = "playground")]
 mod front_ends;
 mod gallery;
 mod generate;

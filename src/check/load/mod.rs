@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 pub use loader::files;
 
 use super::Checked;
+use crate::ordering::Order;
 use crate::program::{DeclaredFile, FileOrigin};
 use crate::source::{FileId, Sources, Span};
 use crate::syntax;
@@ -68,7 +69,7 @@ pub fn are_beside(files: &[File], one: usize, other: usize) -> bool {
 /// Each file's origin and what it uses, by `FileId`.
 pub fn declared_files(files: &[File]) -> Vec<DeclaredFile> {
     let mut by_id = Vec::from_iter(files);
-    by_id.sort_unstable_by_key(|file| file.id);
+    by_id.order_by_key(|file| file.id);
     Vec::from_iter(by_id.into_iter().map(|file| DeclaredFile {
         origin: file.origin,
         uses: file.uses.iter().map(|&(used, statement)| (files[used].id, statement)).collect(),

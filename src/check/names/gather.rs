@@ -3,6 +3,7 @@
 use super::{ClueUse, Declaration, Meaning, NamedItem, Names, Table, WrittenPattern};
 use crate::check::load::{File, Item};
 use crate::check::{Checked, Errors};
+use crate::ordering::Order;
 use crate::program::{ClueField, ClueFieldId, ClueSite, LayerId, SymbolId};
 use crate::source::{Diagnostic, Sources, Span};
 use crate::syntax::tree::{self, Content, Name, PatternPart, Statement};
@@ -62,7 +63,7 @@ impl<'a> Names<'a> {
             }
         }
         // The first reading of a token is the one that is drawn, whatever the order of `use`.
-        names.patterns.sort_by_key(|pattern| {
+        names.patterns.order_by_key(|pattern| {
             let file = &files[pattern.file];
             (std::cmp::Reverse(file.depth), &sources.file(file.id).name)
         });

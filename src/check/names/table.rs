@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::check::load::{File, PRELUDE, are_beside};
+use crate::ordering::Order;
 use crate::program::{ClueFieldId, LayerId, SymbolId};
 use crate::source::Span;
 
@@ -73,7 +74,7 @@ impl<'a> Table<'a> {
         }
         found.retain(|(_, known)| !files[from].is_cut_off_from(&files[known.file]));
         // A file hides what it uses, but of the files that use `from` the innermost is nearest.
-        found.sort_by_key(|&(distance, known)| match distance {
+        found.order_by_key(|&(distance, known)| match distance {
             Distance::Outer => (distance, known.file),
             _ => (distance, files.len() - known.file),
         });

@@ -9,6 +9,7 @@ use crate::check::names::suggest::needs_players;
 use crate::check::terms::scope::Scope;
 use crate::check::terms::types::literal;
 use crate::check::{Checked, Typer};
+use crate::ordering::Order;
 use crate::program::{
     Builtin, ExpressionKind, Game, Literal, OutcomeRule, Role, Score, Start, SymbolId, Type,
     Verdict,
@@ -113,7 +114,7 @@ fn outcomes_in_order<'a>(names: &Names<'a>) -> Checked<Vec<WrittenOutcome<'a>>> 
         _ => None,
     });
     let mut outcomes = Vec::from_iter(outcomes);
-    outcomes.sort_by_key(|&(file, ..)| !names.files[file].built_in);
+    outcomes.order_by_key(|&(file, ..)| !names.files[file].built_in);
     let verdict = |outcome: &'a tree::Outcome| {
         (outcome.verdict, outcome.player.as_ref().map(|player| &player.text))
     };

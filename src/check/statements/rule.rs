@@ -11,6 +11,7 @@ use crate::check::terms::layer::read_layer;
 use crate::check::terms::scope::Scope;
 use crate::check::terms::types;
 use crate::check::{Checked, Typer};
+use crate::ordering::Order as _;
 use crate::program::{Drawing, DroppedRule, MarkKindId, Role, Rule, Subject};
 use crate::source::{Diagnostic, Span, closest};
 use crate::syntax::tree::{self, Name, Statement};
@@ -259,6 +260,6 @@ fn rules_called<'a>(
 }
 
 fn in_order<T>(mut items: Vec<(Order, T)>) -> Vec<T> {
-    items.sort_by_key(|item| item.0);
+    items.order_by_key(|item| item.0);
     items.into_iter().map(|item| item.1).collect()
 }

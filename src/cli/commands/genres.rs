@@ -3,6 +3,7 @@
 use crate::app::genres::{self, FAMILIES, Genre, GenreDetails};
 use crate::app::{Format, Printer, Report};
 use crate::cli::Session;
+use crate::ordering::Order;
 use crate::render::json;
 
 const PAGE_WIDTH: usize = 100;
@@ -34,7 +35,7 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
 fn list(mut genres: Vec<Genre>, printer: &mut Printer) {
     let column = genres.iter().map(|genre| genre.name.len()).max().unwrap_or(0) + 2;
     if !matches!(printer.format, Format::Json | Format::Line | Format::Rows) {
-        genres.sort_by_key(|genre| FAMILIES.iter().position(|&family| family == genre.family));
+        genres.order_by_key(|genre| FAMILIES.iter().position(|&family| family == genre.family));
     }
     for genre in &genres {
         match printer.format {

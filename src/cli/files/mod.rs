@@ -13,6 +13,7 @@ use watch::Watcher;
 
 use crate::formats;
 use crate::limits::SOURCE_BYTES;
+use crate::ordering::Order;
 use crate::source::Files;
 
 /// Finds what `use "…"` names beside the file that says it.
@@ -144,7 +145,7 @@ fn walk(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), String> {
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
     let mut entries = entries.map_err(|error| cannot("read", folder, &error))?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(fs::DirEntry::file_name);
+    entries.order_by_key(fs::DirEntry::file_name);
     for entry in entries {
         let path = entry.path();
         // A link to a folder is not followed, since it may lead in a circle.

@@ -1,16 +1,22 @@
-//! The system's allocator, with a count of the bytes in use for budgets to consult.
+//! The command's allocator, with a count of the bytes in use for budgets to consult.
+//!
+//! Grounding makes many small blocks, which mimalloc serves several times as fast as the system does.
+//! Large ones stay with the system, which grows them without a copy and gives them back at once.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering};
+
+use mimalloc::MiMalloc;
 
 use super::watchdog;
 use crate::budget::{ALLOCATED, Stop};
 
 /// A thread adds to the shared count in steps of this size, so that threads don't contend for it.
 const STEP: isize = 16 << 10;
-/// About what the system's allocator spends on each block.
+/// About what an allocator spends on each block.
 const OVERHEAD: isize = 16;
+const LARGEST_SMALL_BLOCK: usize = 64 << 10;
 
 /// The size of the heap at which the watchdog ends the process.
 pub(super) static CEILING: AtomicIsize = AtomicIsize::new(isize::MAX);
@@ -46,30 +52,57 @@ fn granted(block: *mut u8) -> *mut u8 {
     block
 }
 
-// SAFETY: each call is passed on to the system's allocator as it came, and the counting neither
-// allocates nor unwinds.
+#[inline]
+fn is_small(bytes: usize) -> bool {
+    bytes <= LARGEST_SMALL_BLOCK
+}
+
+// SAFETY: a block's size alone says which allocator has it, and the counting neither allocates nor
+// unwinds.
 unsafe impl GlobalAlloc for Allocator {
     #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         count((layout.size() as isize).saturating_add(OVERHEAD));
-        granted(unsafe { System.alloc(layout) })
+        granted(match is_small(layout.size()) {
+            true => unsafe { MiMalloc.alloc(layout) },
+            false => unsafe { System.alloc(layout) },
+        })
     }
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         count((layout.size() as isize).saturating_add(OVERHEAD));
-        granted(unsafe { System.alloc_zeroed(layout) })
+        granted(match is_small(layout.size()) {
+            true => unsafe { MiMalloc.alloc_zeroed(layout) },
+            false => unsafe { System.alloc_zeroed(layout) },
+        })
     }
 
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        if is_small(layout.size()) != is_small(size) {
+            unsafe {
+                let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+                if !moved.is_null() {
+                    moved.copy_from_nonoverlapping(block, size.min(layout.size()));
+                    self.dealloc(block, layout);
+                }
+                return moved;
+            }
+        }
         count(size as isize - layout.size() as isize);
-        granted(unsafe { System.realloc(block, layout, size) })
+        granted(match is_small(size) {
+            true => unsafe { MiMalloc.realloc(block, layout, size) },
+            false => unsafe { System.realloc(block, layout, size) },
+        })
     }
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         count(-(layout.size() as isize) - OVERHEAD);
-        unsafe { System.dealloc(block, layout) }
+        match is_small(layout.size()) {
+            true => unsafe { MiMalloc.dealloc(block, layout) },
+            false => unsafe { System.dealloc(block, layout) },
+        }
     }
 }

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Entry, Item, Problem, Rows, Tally};
 use crate::budget::Budget;
 use crate::engine::Shard;
+use crate::ordering::Order;
 
 /// For each option, its image.
 pub type Permutation = Vec<u32>;
@@ -56,7 +57,7 @@ impl<'a> Orbits<'a> {
         for option in 0..problem.options().len() {
             let mut moves = if is_pivotal(option as u32) { group.clone() } else { Vec::new() };
             moves.retain(|symmetry| symmetry[option] != option as u32);
-            moves.sort_by_key(|symmetry| symmetry[option]);
+            moves.order_by_key(|symmetry| symmetry[option]);
             moves.dedup_by_key(|symmetry| symmetry[option]);
             orbits.moves.push(moves);
         }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::walk::{Matrix, Node};
 use super::{Item, Problem, Rows};
+use crate::ordering::Order;
 
 type Items = u128;
 /// Some of the options of one stage.
@@ -54,7 +55,7 @@ impl Scan {
         let is_due = |item: &usize| items[*item] == Item::ONCE;
         let first = (0..items.len()).filter(is_due).min_by_key(|&item| columns[item].len());
         let mut order = Vec::from_iter(0..items.len());
-        order.sort_by_key(|item| (Some(*item) != first, !is_due(item)));
+        order.order_by_key(|item| (Some(*item) != first, !is_due(item)));
         let mut bits = vec![0 as Items; items.len()];
         order.iter().enumerate().for_each(|(at, &item)| bits[item] = 1 << at);
 

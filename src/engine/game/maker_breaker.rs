@@ -11,6 +11,7 @@ use super::bits::Bits;
 use super::search::{Halt, Meter};
 use super::symmetry::Symmetry;
 use super::table::Table;
+use crate::ordering::Order;
 
 /// A line with n empty cells weighs this over 2^n. Erdős and Selfridge showed that Breaker, to
 /// move, holds if the lines weigh less than this in all.
@@ -149,10 +150,10 @@ impl<const N: usize> MakerBreaker<N> {
         }
         let candidates = if threats.any() { threats } else { self.tally.undominated() };
         let mut cells: Vec<u32> = candidates.cells().collect();
-        cells.sort_by_key(|&cell| Reverse(self.tally.weight(cell)));
+        cells.order_by_key(|&cell| Reverse(self.tally.weight(cell)));
         if !maker_moves && cells.len() > 1 {
             let likely = cells.len().min(BLOCKS_COMPARED);
-            cells[..likely].sort_by_cached_key(|&cell| {
+            cells[..likely].order_by_key(|&cell| {
                 self.reduce(&lines, [stones, empty - Bits::one(cell)]);
                 self.tally.danger()
             });

@@ -9,6 +9,7 @@
 use super::lists::Lists;
 use super::trail::Reason;
 use super::{Lit, Trail};
+use crate::ordering::Order;
 
 /// A clause is its length, its `Quality`, and where the last search for a watch ended; then its
 /// literals, of which the first two are watched.
@@ -144,7 +145,7 @@ impl Clauses {
         let is_wanted =
             |quality: Quality| (1..=TIER_TWO).contains(&quality.lbd) && !quality.is_vivified;
         let mut clauses: Vec<u32> = all.filter(|&clause| is_wanted(self.quality(clause))).collect();
-        clauses.sort_by_key(|&clause| (self.quality(clause).lbd, !clause));
+        clauses.order_by_key(|&clause| (self.quality(clause).lbd, !clause));
         clauses
     }
 

@@ -5,6 +5,7 @@
 //! analysis, and for the work of its propagators.
 
 use crate::budget::Budget;
+use crate::ordering::Order;
 
 /// The highest account. Its number must fit into a clause's header.
 pub const LAST_ACCOUNT: u32 = (1 << 19) - 1;
@@ -40,7 +41,7 @@ impl Ledger {
     pub fn ranking(&self) -> Vec<(u32, u64)> {
         let mut ranking: Vec<_> =
             (0..).zip(self.costs.iter().copied()).skip(1).filter(|it| it.1 > 0).collect();
-        ranking.sort_by_key(|&(_, cost)| std::cmp::Reverse(cost));
+        ranking.order_by_key(|&(_, cost)| std::cmp::Reverse(cost));
         ranking
     }
 }

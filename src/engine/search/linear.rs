@@ -7,6 +7,7 @@
 use smallvec::SmallVec;
 
 use super::{Conflict, Lit, Propagator, PropagatorId, Solver, Trail};
+use crate::ordering::Order;
 
 /// A number in the order encoding (Crawford and Baker): it is 0 or one of some rising amounts, each
 /// with a literal that says "at least this". Clauses must already make each imply the one before.
@@ -47,7 +48,7 @@ impl Solver {
         bound: i128,
     ) -> PropagatorId {
         numbers.retain(|number| !number.is_empty());
-        numbers.sort_by_key(|number| -number[number.len() - 1].1);
+        numbers.order_by_key(|number| -number[number.len() - 1].1);
         let (mut thresholds, mut starts) = (Vec::new(), vec![0]);
         for (index, number) in numbers.iter().enumerate() {
             let mut below = 0;

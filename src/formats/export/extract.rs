@@ -6,6 +6,7 @@ use crate::budget::Budget;
 use crate::eval::Evaluator;
 use crate::formats::draft::{Draft, Mark, Parameter, Picture, Use, renumbered};
 use crate::formats::quoted;
+use crate::ordering::Order;
 use crate::program::{
     DeclaredParameter, FieldContent, FileOrigin, MarkUse, MarkValue, PatternPart, Role,
     documentation, introduction,
@@ -54,7 +55,7 @@ pub fn draft_of(
         ..Draft::default()
     };
     let mut clues: Vec<_> = board.clues.iter().collect();
-    clues.sort_unstable_by_key(|(place, _)| **place);
+    clues.order_by_key(|(place, _)| **place);
     for (&place, clue) in clues {
         let site = board.site_of(place).expect("a clue stands in a picture");
         draft.put_clue(site, place, token_of(target, puzzle, clue)?);

@@ -14,6 +14,7 @@ use crate::formats::quoted;
 use crate::formats::sudokupad::{
     Metadata, Origin, fog, integer, is_blank, items, other_keys, shown,
 };
+use crate::ordering::Order;
 use crate::program::ClueSite;
 use crate::source::Diagnostic;
 
@@ -225,7 +226,7 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        marks.sort_by(|a, b| a.name.cmp(&b.name));
+        marks.order_by(|a, b| a.name.cmp(&b.name));
         self.draft.marks.extend(marks);
         Ok(())
     }

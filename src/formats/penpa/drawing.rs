@@ -11,6 +11,7 @@ use crate::board::Direction;
 use crate::formats::sketch::Paint;
 use crate::formats::sudokupad::{integer, is_blank, items, shown};
 use crate::grid::Point;
+use crate::ordering::Order;
 use crate::program::Position;
 
 /// The colours of a surface, from 1.
@@ -313,7 +314,7 @@ fn chains(segments: &BTreeSet<(Point, Point)>) -> Vec<(Vec<Point>, bool)> {
     }
     let degrees = BTreeMap::from_iter(next.iter().map(|(&point, others)| (point, others.len())));
     let mut starts = Vec::from_iter(degrees.keys().copied());
-    starts.sort_by_key(|start| degrees[start] == 2);
+    starts.order_by_key(|start| degrees[start] == 2);
     let mut chains = Vec::new();
     for start in starts {
         while !next[&start].is_empty() {

@@ -10,6 +10,7 @@ use crate::board::{List, Mark, Place, Value};
 use crate::eval::Evaluator;
 use crate::formats::draft;
 use crate::grid::Point;
+use crate::ordering::Order;
 use crate::program::{ClueSite, MarkArgument, MarkKindId, PlaceKind};
 use crate::render::{Glyph, Item};
 use crate::source::{Failure, Span};
@@ -188,7 +189,7 @@ impl Reader<'_> {
         let rank = |fit: &Fit| {
             (std::cmp::Reverse(fit.taken.len()), fit.distance, !is_own(fit), !is_sure(fit))
         };
-        fits.sort_by_key(|fit| (rank(fit), program.declarations.mark(fit.kind).statement));
+        fits.order_by_key(|fit| (rank(fit), program.declarations.mark(fit.kind).statement));
         let Some(best) = fits.first() else { return Ok(None) };
         let is_tied = fits.iter().any(|other| other.kind != best.kind && rank(other) == rank(best));
         let guess =

@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::codes::{BITS, digit};
+use crate::ordering::Order;
 use crate::source::Diagnostic;
 
 /// The standard fleets, by their letter and their longest ship. Each has one of that length, two of
@@ -34,13 +35,13 @@ pub fn ship(body: &mut Body, genre: &str) -> Result<usize, Diagnostic> {
 
 /// The value of the parameter, with the longest first.
 pub fn value(mut lengths: Vec<usize>) -> String {
-    lengths.sort_unstable_by(|a, b| b.cmp(a));
+    lengths.order_by(|a, b| b.cmp(a));
     format!("{lengths:?}")
 }
 
 /// A standard fleet's letter, or else the count and each ship. The error is a length too great.
 pub fn write(mut lengths: Vec<usize>) -> Result<Vec<String>, usize> {
-    lengths.sort_unstable_by(|a, b| b.cmp(a));
+    lengths.order_by(|a, b| b.cmp(a));
     if let Some((letter, _)) = STANDARD.iter().find(|it| standard(it.1) == lengths) {
         return Ok(vec![letter.to_string()]);
     }

@@ -11,6 +11,7 @@ use crate::ground::number::arithmetic;
 use crate::ground::symbolic::{Item, Symbolic};
 use crate::ground::{choice, graph, operation};
 use crate::model::Bit;
+use crate::ordering::Order;
 use crate::program::Builtin;
 use crate::source::Diagnostic;
 
@@ -105,7 +106,7 @@ pub fn runs(circuit: &mut Circuit, cells: &Symbolic) -> Grounded<Symbolic> {
                 found.push((start.filter(|_| circuit.board.has(Feature::Directions)), run));
             }
         }
-        found.sort_by_key(|(start, _)| *start);
+        found.order_by_key(|(start, _)| *start);
         runs.extend(found.into_iter().map(|(_, run)| run));
     }
     Ok(Symbolic::list(runs, false))

@@ -20,6 +20,7 @@ use crate::ground::rules::Grounder;
 use crate::ground::symbolic::Symbolic;
 use crate::model::{Bit, Cause, GraphId, LayerEncoding, Node, ValueEncoding};
 use crate::optimise::rewrite::SizeLayer;
+use crate::ordering::Order;
 use crate::program::{Field, LayerContent, LayerId};
 use crate::source::Span;
 use tiling::Placements;
@@ -41,7 +42,7 @@ pub fn declare_layers(grounder: &mut Grounder) -> Grounded<()> {
     let sizes = |id| plan.size_layers.iter().find(|found| found.layer == id && may_define);
     // A layer that others define comes after them.
     let mut order = Vec::from_iter((0..count as u32).map(LayerId));
-    order.sort_by_key(|&id| sizes(id).is_some());
+    order.order_by_key(|&id| sizes(id).is_some());
     order.into_iter().try_for_each(|id| declare_layer(grounder, id, sizes(id)))
 }
 

@@ -18,6 +18,7 @@ use crate::ground::{Options, choice, graph};
 use crate::model::{Bit, Model};
 use crate::optimise::rewrite::Plan;
 use crate::optimise::{Optimiser, Preserves, simplify};
+use crate::ordering::Order;
 use crate::program::Program;
 use crate::program::{
     Builtin, ClueFieldId, CluePattern, FieldContent, LayerContent, LayerId, PatternPart, PlaceKind,
@@ -356,7 +357,7 @@ fn open_list(circuit: &mut Circuit, id: ClueFieldId, side: i64) -> Grounded<Open
 fn open_slot(circuit: &mut Circuit, mut values: Vec<Value>) -> Grounded<(Item, Vec<(Bit, Value)>)> {
     circuit.spend(values.len())?;
     let code = |value: &Value| Symbolic::Known(value.clone()).constant();
-    values.sort_by_key(code);
+    values.order_by_key(code);
     let codes: Vec<_> =
         values.iter().zip(0..).map(|(value, index)| code(value).unwrap_or(index)).collect();
     let none = codes.first().map_or(0, |least| least.saturating_sub(1));

@@ -11,6 +11,7 @@ use crate::ground::rules::Grounder;
 use crate::ground::symbolic::Symbolic;
 use crate::limits;
 use crate::model::Bit;
+use crate::ordering::Order;
 use crate::program::{LayerId, Shapes};
 
 /// In the reading order of their first cells.
@@ -70,7 +71,7 @@ pub fn candidates<'a>(
             }
         }
     }
-    parts.sort_by_key(|part| part.cells[0].as_place());
+    parts.order_by_key(|part| part.cells[0].as_place());
     Ok(parts)
 }
 

@@ -96,7 +96,7 @@ fn search<'a>(
         }
     }
     grounder.circuit.spend(found.len() / 4)?;
-    found.sort();
+    found.sort_unstable();
     found.dedup();
     Ok(Some(found))
 }

@@ -10,6 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use crate::ground::circuit::{Circuit, Grounded};
 use crate::model::{Bit, Model, Node};
 use crate::optimise::{Preserves, Rewrite};
+use crate::ordering::Order;
 
 pub static REWRITE: Rewrite = Rewrite {
     name: "shared-prefixes",
@@ -36,7 +37,7 @@ pub fn share(circuit: &mut Circuit, bits: &mut [Bit]) -> Grounded<()> {
         all
     };
     let mut sets: Vec<_> = bits.iter().map(flat).zip(0..).collect();
-    sets.sort_by_key(|(set, _)| set.len());
+    sets.order_by_key(|(set, _)| set.len());
     // A set's hash is the sum of its members', so that one member can be taken out of it.
     let hash = |bit: &Bit| {
         std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, bit)

@@ -11,6 +11,7 @@ use crate::board::Place;
 use crate::budget::{Budget, Stop};
 use crate::engine::cover::{Entry, Item, Permutation, Problem, Rows};
 use crate::model::{Bit, Cause, IntegerId, LayerEncoding, Model, Node, OriginId, ValueEncoding};
+use crate::ordering::Order;
 use crate::program::{LayerId, Role};
 use crate::puzzle::Puzzle;
 use bounds::Bounds;
@@ -130,7 +131,7 @@ impl Cover {
             items[item].low() > 0 || live(item).nth(items[item].high() as usize).is_some()
         };
         let mut order: Vec<usize> = (0..items.len()).filter(matters).collect();
-        order.sort_by_cached_key(position);
+        order.order_by_key(position);
 
         let mut problem = Problem::default();
         problem.items = order.iter().map(|&item| items[item]).collect();

@@ -16,6 +16,7 @@ use crate::budget::{Budget, Stop};
 use crate::engine::search::{Lit, Solver};
 use crate::limits;
 use crate::model::{Bit, Cause, Demand, GraphId, IntegerId, Model, Node, OriginId, PivotClause};
+use crate::ordering::Order;
 
 /// A node that speaks of a graph, and the directions in which to define it.
 pub struct Wanted<'m> {
@@ -201,7 +202,7 @@ impl<'m> Lowering<'m> {
                 return Ok(());
             }
             let (mut wanted, partitions) = (take(&mut self.wanted), take(&mut self.partitions));
-            wanted.sort_by_key(|wanted| wanted.bit);
+            wanted.order_by_key(|wanted| wanted.bit);
             wanted.dedup_by(|later, earlier| {
                 let is_same = later.bit == earlier.bit;
                 (earlier.positive, earlier.negative) =

@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use crate::budget::{Budget, Stop};
+use crate::ordering::Order;
 
 /// The work allowed for each edge, in neighbours looked at, so that time stays linear.
 const WORK_PER_EDGE: usize = 200;
@@ -51,7 +52,7 @@ pub fn cover(edges: &[(u32, u32, usize)], budget: &Budget) -> Result<Vec<Clique>
         }
         // A candidate that is joined to many others is likely in the largest clique.
         candidates.iter().for_each(|&node| is_marked[node as usize] = true);
-        candidates.sort_by_cached_key(|&node| {
+        candidates.order_by_key(|&node| {
             (neighbours(node).filter(|&other| is_marked[other as usize]).count(), Reverse(node))
         });
         candidates.iter().for_each(|&node| is_marked[node as usize] = false);

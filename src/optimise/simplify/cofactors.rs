@@ -13,6 +13,7 @@ use super::local::cone;
 use crate::budget::Stop;
 use crate::model::{Bit, IntegerId, Model, Node, Partial, Sum, Term};
 use crate::optimise::{Preserves, Rewrite};
+use crate::ordering::Order;
 
 pub static REWRITE: Rewrite = Rewrite {
     name: "sum-by-cases",
@@ -89,7 +90,7 @@ fn cases(
         });
     }
     let mut selectors: Vec<(IntegerId, usize)> = readings.into_iter().collect();
-    selectors.sort_by_key(|&(_, readings)| std::cmp::Reverse(readings));
+    selectors.order_by_key(|&(_, readings)| std::cmp::Reverse(readings));
     selectors.into_iter().take(2).find_map(|(id, _)| {
         let values =
             Some(&model.integers[id.index()].equals).filter(|values| values.len() <= MOST_CASES)?;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::model::{Bit, Demand, GraphId, IntegerId, MeasureId, Model, Node, Partial, Term};
+use crate::ordering::Order;
 
 /// Each clause, with its index among the constraints.
 pub fn clauses(model: &Model) -> impl Iterator<Item = (usize, &[Bit])> {
@@ -146,7 +147,7 @@ impl Facts {
             }
         }
         let mut measures: Vec<MeasureId> = reasons.keys().map(|key| key.0).collect();
-        measures.sort_unstable_by_key(|id| id.index());
+        measures.order_by_key(|id| id.index());
         measures.dedup();
         let rooted = measures.into_iter().filter_map(|id| {
             let measure = &model.measures[id.index()];

@@ -11,6 +11,7 @@ use super::facts::{Facts, connected_graphs};
 use crate::budget::Stop;
 use crate::model::{Bit, GraphId, Model, Node};
 use crate::optimise::{Preserves, Rewrite};
+use crate::ordering::Order;
 
 pub static REWRITE: Rewrite = Rewrite {
     name: "one-group",
@@ -89,7 +90,7 @@ fn joined_in_pairs(model: &Model, facts: &Facts) -> Vec<(usize, GraphId)> {
         for &(first, second, _) in graph.edges.iter().filter(|edge| facts.holds(edge.2)) {
             pairs.extend([(first, second, false), (second, first, false)]);
         }
-        pairs.sort_unstable_by_key(|&(first, second, is_pulled)| (first, second, !is_pulled));
+        pairs.order_by_key(|&(first, second, is_pulled)| (first, second, !is_pulled));
         pairs.dedup_by_key(|pair| (pair.0, pair.1));
         let others = graph.nodes.len() - 1;
         let mut stars =

@@ -21,6 +21,7 @@ use crate::engine::search::Lit;
 use crate::engine::search::graph::{Faces, Network};
 use crate::model::{Bit, Graph, GraphId, Integer, Model, OriginId};
 use crate::optimise::{Preserves, Rewrite};
+use crate::ordering::Order;
 
 pub static REWRITE: Rewrite = Rewrite {
     name: "two-colours",
@@ -34,7 +35,7 @@ const MOST_GRAPHS: usize = 8;
 pub fn apply(simplifier: &mut Simplifier) -> Result<(), Stop> {
     let model = &*simplifier.model;
     let mut connected = connected_graphs(model);
-    connected.sort_by_key(|(_, id)| std::cmp::Reverse(model.graphs[id.index()].nodes.len()));
+    connected.order_by_key(|(_, id)| std::cmp::Reverse(model.graphs[id.index()].nodes.len()));
     connected.truncate(MOST_GRAPHS);
     let mut found = Vec::new();
     let mut rooted = None;

@@ -8,6 +8,7 @@ use super::TextStyle;
 use super::canvas::{Canvas, width};
 use super::spot::{Spot, colour_of, point_of};
 use crate::grid::{self, Kind, Place};
+use crate::ordering::Order;
 use crate::program::{Colour, PlaceKind};
 use crate::render::scene::{Glyph, Ink, Item, Lattice, Point, Scene, border};
 
@@ -144,7 +145,7 @@ impl Board<'_> {
         {
             canvas.set(row, column, if self.unicode { '·' } else { '.' }, Some(Colour::Grey));
         }
-        self.strokes.sort_by_key(|stroke| stroke.0);
+        self.strokes.order_by_key(|stroke| stroke.0);
         for &(weight, ends, colour) in &self.strokes {
             layout.stroke(&mut canvas, ends, weight, colour, self.unicode);
         }

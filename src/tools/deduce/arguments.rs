@@ -9,6 +9,7 @@ use super::knowledge::{Gist, index};
 use super::propagation::{Proof, Propagation};
 use crate::budget::{Budget, Stop};
 use crate::model::Bit;
+use crate::ordering::Order;
 
 /// The work after which a look over the board takes what it has found, and after which it gives up.
 const PATIENCE: [u64; 2] = [15_000_000, 80_000_000];
@@ -171,7 +172,7 @@ impl Propagation<'_> {
                 shared.push(bit.negated_if(!is_value && target.is_error(bit)));
             }
         }
-        shared.sort_by_key(|&bit| target.is_error(bit));
+        shared.order_by_key(|&bit| target.is_error(bit));
         let kin = set.iter().filter_map(|&factor| factors[factor as usize].kin);
         self.allowed = Some(set.iter().copied().chain(kin).collect());
         let (mark, work, mut proofs) = (self.mark(), self.work, Vec::new());

@@ -19,6 +19,7 @@ use super::{Network, effort, graph};
 use crate::board::{Place, Value};
 use crate::budget::{Budget, Stop};
 use crate::model::{Bit, Cause, Demand, GraphId, IntegerId, Node, Origin, PivotClause, Term};
+use crate::ordering::Order;
 use crate::program::{ExpressionKind, Field, RuleId};
 use crate::puzzle::Puzzle;
 
@@ -98,7 +99,7 @@ impl<'m> Builder<'m> {
                 }
             }
         }
-        clauses.sort_by_key(|&(whole, ..)| whole);
+        clauses.order_by_key(|&(whole, ..)| whole);
         for whole in clauses.chunk_by(|one, other| one.0.is_some() && one.0 == other.0) {
             let clauses = Vec::from_iter(whole.iter().map(|&(_, instance, bits)| (instance, bits)));
             self.add_instance(&clauses, budget)?;

@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::effort;
 use super::knowledge::{Gist, Inferences, Knowledge};
 use crate::model::{Bit, IntegerId, Model};
+use crate::ordering::Order;
 
 pub struct House {
     pub integers: Vec<IntegerId>,
@@ -34,7 +35,7 @@ impl House {
             let options = integer.values.iter().zip(&integer.equals);
             takers.extend(options.map(|(&value, &bit)| (value, (bit, index))));
         }
-        takers.sort_by_key(|&(value, _)| value);
+        takers.order_by_key(|&(value, _)| value);
         let is_end = |&end: &usize| takers.get(end).is_none_or(|it| it.0 != takers[end - 1].0);
         let ends = (1..=takers.len()).filter(is_end).collect();
         House { integers, takers: takers.into_iter().map(|(_, taker)| taker).collect(), ends }

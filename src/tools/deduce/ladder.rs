@@ -11,6 +11,7 @@ use super::propagation::{Proof, Propagation};
 use crate::board::Place;
 use crate::budget::Budget;
 use crate::model::Bit;
+use crate::ordering::Order;
 use crate::source::{Diagnostic, Failure};
 
 /// How far the first look follows a supposition.
@@ -183,7 +184,7 @@ impl<'a> Ladder<'a> {
             self.state.ask(factor, &mut found);
         }
         found.list.retain(|inference| inference.effort <= most);
-        found.list.sort_by_key(|inference| inference.effort);
+        found.list.order_by_key(|inference| inference.effort);
         let before = self.state.causes.list.len();
         for inference in &found.list {
             sound(self.state.apply(inference, &found.bits))?;
@@ -193,7 +194,7 @@ impl<'a> Ladder<'a> {
 
     fn take_proofs(&mut self, mut proofs: Vec<Proof>, most: u32) -> Result<usize, Failure> {
         proofs.retain(|proof| proof.effort() <= most);
-        proofs.sort_by_cached_key(Proof::effort);
+        proofs.order_by_key(Proof::effort);
         let moves = self.proofs.len();
         for mut proof in proofs {
             self.take_stock(Tier::Study)?;

@@ -14,6 +14,7 @@ use super::formula::Unknown;
 use super::knowledge::Gist;
 use crate::budget::{Budget, Stop};
 use crate::model::Bit;
+use crate::ordering::Order;
 
 const MOST_OPTIONS: usize = u128::BITS as usize;
 /// An instance is simple if it has no more unknowns than this, and they have no more choices.
@@ -106,7 +107,7 @@ impl Builder<'_> {
                 }
             }
         }
-        shared.sort_by_key(|&(house, levels)| {
+        shared.order_by_key(|&(house, levels)| {
             (levels.count_zeros(), self.houses[house].0.integers.len())
         });
         let (mut masks, mut absorbed) = (Vec::<u64>::new(), Vec::new());

@@ -10,6 +10,7 @@ use super::factor::{Test, Tier};
 use super::knowledge::{Gist, Inference, Inferences, Knowledge};
 use super::network::Network;
 use crate::model::{Bit, Node};
+use crate::ordering::Order;
 
 /// Stands for the factor of a fact that comes from none.
 const NO_FACTOR: u32 = u32::MAX;
@@ -213,7 +214,7 @@ impl<'a> Propagation<'a> {
             self.ask(factor, &mut found);
             // Of several contradictions, the plainest is the one to tell.
             if found.list.len() > 1 && self.network.factors[factor as usize].tier > Tier::Local {
-                found.list.sort_by_key(|inference| inference.effort);
+                found.list.order_by_key(|inference| inference.effort);
             }
             let holds = found.list.iter().all(|inference| self.apply(inference, &found.bits));
             next = if holds { self.next_due(Tier::Definition) } else { None };
@@ -289,7 +290,7 @@ impl<'a> Propagation<'a> {
             }
         }
         self.work += 50 * chain.len() as u64;
-        chain.sort_unstable_by_key(|&fact| self.known.time_of(fact));
+        chain.order_by_key(|&fact| self.known.time_of(fact));
         chain.retain(|fact| proof.chain.first() != Some(fact));
         proof.chain.extend(chain);
         proof.cases += 1;

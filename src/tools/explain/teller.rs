@@ -16,6 +16,7 @@ use crate::board::{Place, Value};
 use crate::budget::{Budget, Stop};
 use crate::lower::search::Outcome;
 use crate::model::{Bit, Cause, Node, Origin};
+use crate::ordering::Order;
 use crate::program::{Role, RuleId};
 use crate::puzzle::Puzzle;
 use crate::source::Failure;
@@ -192,7 +193,7 @@ impl<'a> Teller<'a> {
             }
         }
         let mut ranks = FxHashMap::default();
-        drafts.sort_by_cached_key(|draft| {
+        drafts.order_by_key(|draft| {
             let rule = |&instance: &u32| match self.network.instances[instance as usize].cause {
                 Cause::Rule { rule, .. } => Some(rule),
                 _ => None,
@@ -265,7 +266,7 @@ impl<'a> Teller<'a> {
             cited.dedup();
         }
         draft.others.retain(|it| draft.leading.binary_search(it).is_err());
-        draft.givens.sort_unstable_by_key(|fact| fact.node());
+        draft.givens.order_by_key(|fact| fact.node());
         draft.sites.sort_unstable();
         draft.sites.dedup();
         Ok(())

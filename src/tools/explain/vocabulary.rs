@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Fact;
 use crate::board::{Place, Value};
 use crate::model::{Bit, LayerEncoding, Node, ValueEncoding};
+use crate::ordering::Order;
 use crate::program::LayerId;
 use crate::puzzle::Puzzle;
 use crate::tools::deduce::{Knowledge, Network};
@@ -70,7 +71,7 @@ impl<'a> Vocabulary<'a> {
         let fact = |&bit: &Bit| (!known.is_open(bit)).then(|| bit.negated_if(known.is_false(bit)));
         let mut facts: Vec<Bit> = digits.iter().map(fact).collect::<Option<_>>()?;
         let above = digits.iter().rev().fold(0, |sum, &bit| 2 * sum + known.is_true(bit) as i64);
-        facts.sort_unstable_by_key(|&fact| known.time_of(fact));
+        facts.order_by_key(|&fact| known.time_of(fact));
         Some((low + above, facts))
     }
 

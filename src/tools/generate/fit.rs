@@ -12,6 +12,7 @@ use crate::budget::Stop;
 use crate::ground::{OpenClue, OpenModel, Opening, ground_open};
 use crate::lower::search::{Outcome, Search};
 use crate::model::Bit;
+use crate::ordering::Order;
 use crate::source::Failure;
 
 /// How far beyond a change, in half cells, new clues may be needed.
@@ -91,7 +92,7 @@ impl<'m> Fitter<'m> {
         };
         let (free, mut far): (Vec<_>, Vec<_>) =
             random.shuffled(&open.clues).into_iter().partition(|site| beyond(site) == 0);
-        far.sort_by_key(|site| -beyond(site));
+        far.order_by_key(|site| -beyond(site));
         let (kept, empty): (Vec<_>, Vec<_>) =
             far.into_iter().partition(|site| board.clues.contains_key(&site.place));
         let kept = Vec::from_iter(

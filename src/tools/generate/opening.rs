@@ -8,6 +8,7 @@ use crate::budget::Budget;
 use crate::edit::{Document, Picture};
 use crate::eval::Evaluator;
 use crate::grid::Grid;
+use crate::ordering::Order;
 use crate::program::{
     Builtin, ClueSite, ExpressionKind as Kind, GridCells, GridExtent, GridSetting, LayerContent,
     LayerId, Program, RegionSetting, Role, Rule, Setting,
@@ -122,7 +123,7 @@ fn usual_size(program: &Program, budget: &Budget) -> Option<(u64, u64)> {
     let rule = program.rules.iter().rfind(|rule| is_of_size(program, rule))?;
     let sides = || 2..=LONGEST_USUAL_SIDE;
     let mut sizes = Vec::from_iter(sides().flat_map(|rows| sides().map(move |it| (rows, it))));
-    sizes.sort_by_key(|&(rows, columns)| {
+    sizes.order_by_key(|&(rows, columns)| {
         (rows.abs_diff(columns), rows.abs_diff(DEFAULT_SIZE.0 as usize))
     });
     let suits = |&(rows, columns): &(usize, usize)| {

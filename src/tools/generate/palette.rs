@@ -6,6 +6,7 @@ use crate::board::{Board, Clue, Place, Value};
 use crate::budget::Budget;
 use crate::eval::Evaluator;
 use crate::ground::{Choices, largest_number};
+use crate::ordering::Order;
 use crate::program::{ClueFieldId, FieldContent, LayerContent, PatternPart, PlaceKind};
 use crate::puzzle::Puzzle;
 use crate::source::Span;
@@ -140,7 +141,7 @@ impl Blank {
             }
         }));
         weaker.retain(|it| !it.fields.is_empty());
-        weaker.sort_by_key(|it| std::cmp::Reverse(it.fields.len()));
+        weaker.order_by_key(|it| std::cmp::Reverse(it.fields.len()));
         // A token with a flag of its own is another clue, unless it stands for a wall.
         let is_weaker =
             |bare: &Clue| !pattern.is_bare() && (bare.fields.is_empty() || self.walls.is_some());

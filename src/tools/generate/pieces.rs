@@ -9,6 +9,7 @@ use crate::board::{Board, Domain, Filling, Part, Piece, Place, Solution, Value};
 use crate::budget::Stop;
 use crate::eval::Evaluator;
 use crate::grid::Orientation;
+use crate::ordering::Order;
 use crate::program::{
     ClueFieldId, Copies, FieldContent, LayerContent, LayerId, PatternPart, Role, Shapes,
 };
@@ -129,7 +130,7 @@ pub fn laid(piece: &Piece, board: &Board) -> Option<Part> {
 pub fn carried(solution: &Solution, layer: LayerId) -> Vec<(Place, Value)> {
     let Filling::Parts(parts) = &solution.layers[layer.index()] else { return Vec::new() };
     let mut carried = Vec::from_iter(parts.iter().flat_map(|part| part.carried.clone()));
-    carried.sort_by_key(|&(cell, _)| cell);
+    carried.order_by_key(|&(cell, _)| cell);
     carried
 }
 
@@ -151,7 +152,7 @@ fn carry(solution: &mut Solution, layer: LayerId, carried: &[(Place, Value)]) {
 
 fn shape_pieces(board: &mut Board, parts: &[Part]) {
     let mut parts = Vec::from_iter(parts);
-    parts.sort_by_key(|part| part.piece);
+    parts.order_by_key(|part| part.piece);
     let names = crate::edit::region_labels((0..parts.len()).map(Some));
     let piece = |(part, name): (&Part, String)| {
         let cells = part.cells.places().map(|cell| board.point(cell)).collect();
@@ -171,6 +172,6 @@ fn parts(cut: &Board) -> Vec<Part> {
         carried: Vec::new(),
     };
     let mut parts = Vec::from_iter(cut.regions.iter().map(part));
-    parts.sort_by_key(|part| part.cells.places().next());
+    parts.order_by_key(|part| part.cells.places().next());
     parts
 }

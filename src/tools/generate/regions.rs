@@ -8,6 +8,7 @@ use super::random::Random;
 use crate::board::{Board, Place};
 use crate::budget::{Budget, Stop};
 use crate::grid::Feature;
+use crate::ordering::Order;
 
 type Regions = Vec<Vec<Place>>;
 
@@ -183,7 +184,7 @@ pub fn change(board: &Board, kept: usize, centre: Place, random: &mut Random) ->
             }
             regions[from].retain(|&it| it != cell);
             let mut pieces = components(board, &regions[from]);
-            pieces.sort_by_key(Vec::len);
+            pieces.order_by_key(Vec::len);
             regions[from] = pieces.pop().unwrap_or_default();
             regions[to].extend(pieces.into_iter().flatten().chain([cell]));
         }

@@ -13,6 +13,7 @@ use crate::ground::{OpenModel, Opening, Options, ground_open, ground_with};
 use crate::lower::search::{Outcome, Search};
 use crate::model::Bit;
 use crate::optimise::{Optimiser, Preserves};
+use crate::ordering::Order;
 use crate::program::{Program, Role};
 use crate::source::Failure;
 use crate::tools::unknown::{Question, Unknown, unknowns};
@@ -181,7 +182,7 @@ impl<'m> Sketcher<'m> {
         let mut anchors =
             random.shuffled(walls.chain(values).filter(|it| self.search.fixed(it.1).is_none()));
         // Wishes are dropped from the end, so the nearest places give way first.
-        anchors.sort_by_key(|&(distance, _)| -distance);
+        anchors.order_by_key(|&(distance, _)| -distance);
         anchors.iter().for_each(|&(_, bit)| self.search.prefer(bit));
         let far = anchors
             .partition_point(|&(distance, _)| distance > radius)
@@ -287,7 +288,7 @@ impl<'m> Sketcher<'m> {
         }
         let mut rounds = Vec::from_iter(rounds.into_iter().map(|round| random.shuffled(round)));
         let mut parts = random.shuffled(parts);
-        parts.sort_by_key(|part| part.0);
+        parts.order_by_key(|part| part.0);
         let mut covered = FxHashSet::default();
         for (_, placed, cells) in parts {
             if cells.iter().all(|cell| !covered.contains(cell)) {

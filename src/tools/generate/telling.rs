@@ -7,6 +7,7 @@ use crate::budget::{Budget, Stop};
 use crate::eval::Evaluator;
 use crate::ground::ground_with_open_clues;
 use crate::lower::search::{Outcome, Search};
+use crate::ordering::Order;
 use crate::program::Role;
 use crate::puzzle::Puzzle;
 use crate::tools::unknown::unknowns;
@@ -43,7 +44,7 @@ pub fn telling_clue(
         taken.iter().flat_map(|open| open.inputs_of(&puzzle.board.clues[&open.place])).collect();
     let distance =
         |place: Place| differences.iter().map(|other| puzzle.board.distance(*other, place)).min();
-    free.sort_by_key(|clue| distance(clue.place));
+    free.order_by_key(|clue| distance(clue.place));
     for site in &free {
         let others = free.iter().filter(|other| other.place != site.place).map(|other| other.blank);
         let hard = Vec::from_iter(hard.iter().copied().chain(others).chain([!site.blank]));

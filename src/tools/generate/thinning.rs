@@ -7,6 +7,7 @@ use super::workshop::{Draft, Workshop};
 use crate::board::{Board, Place};
 use crate::budget::Stop;
 use crate::eval::Evaluator;
+use crate::ordering::Order;
 use crate::tools::explain::Grade;
 
 /// How many other selections are tried for one that is too easy.
@@ -69,7 +70,7 @@ impl Thinner<'_, '_, '_> {
         let mut shortfall = self.shortfall(&self.selection, &mut blamed);
         let mut order = self.workshop.random.shuffled(0..stock.groups.len());
         // Marks are what a variant is about, so clues go first.
-        order.sort_by_cached_key(|&group| {
+        order.order_by_key(|&group| {
             let is_blamed = stock.places(group).any(|place| blamed.contains(&place));
             (last.contains(&group), !stock.is_clue(group), !is_blamed)
         });

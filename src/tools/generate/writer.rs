@@ -4,6 +4,7 @@ use super::blank::Blank;
 use super::pieces;
 use crate::board::{Board, Mark, Part, Place, Value};
 use crate::edit::{self, Document, MarkValue, Picture, region_labels};
+use crate::ordering::Order;
 use crate::program::{ClueSite, MarkArgument};
 use crate::puzzle::Puzzle;
 use crate::source::Diagnostic;
@@ -38,7 +39,8 @@ pub fn write(blank: &Blank, draft: &Puzzle) -> Result<String, Diagnostic> {
         document.add_piece(&piece.name, &piece_picture(draft, board, &part))?;
     }
     let mut marks: Vec<_> = board.marks[blank.puzzle.board.marks.len()..].iter().collect();
-    marks.sort_by_key(|mark| (mark.kind, mark.arguments.iter().flat_map(Value::flat_places).min()));
+    marks
+        .order_by_key(|mark| (mark.kind, mark.arguments.iter().flat_map(Value::flat_places).min()));
     marks.into_iter().try_for_each(|mark| document.add_mark(&written(draft, mark)))?;
     let text = document.to_string();
     Ok(crate::syntax::format(&text).unwrap_or(text))

@@ -14,6 +14,7 @@ pub use group::group;
 
 use crate::board::{LayerLayout, Part, Place, Value};
 use crate::model::{Bit, Graph, LayerEncoding, Model, ValueEncoding};
+use crate::ordering::Order;
 use crate::puzzle::Puzzle;
 use motion::Motion;
 use renaming::Renaming;
@@ -140,7 +141,7 @@ fn move_parts(motion: Motion, parts: &[(Bit, Part)]) -> Pairs {
                 (place(*at), motion.map_or_else(|| clue.clone(), |motion| motion.value(clue)))
             };
             let mut carried: Vec<_> = part.carried.iter().map(carry).collect();
-            carried.sort_unstable_by_key(|&(place, _)| place);
+            carried.order_by_key(|&(place, _)| place);
             let twins = alike.entry((cells, carried)).or_default();
             twins.push((part.piece, *bit));
             twins.sort_unstable();

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Symmetry;
 use crate::budget::{Budget, Stop};
 use crate::model::{Bit, Cause, Demand, GraphId, IntegerId, MeasureId, Model, Node, Term};
+use crate::ordering::Order;
 use crate::program::Role;
 use crate::puzzle::Puzzle;
 
@@ -149,7 +150,7 @@ impl Naming<'_> {
                 let (first, second) = (self.integer(*first), self.integer(*second));
                 let mut cells: Vec<usize> = (0..allowed.len()).collect();
                 if first > second {
-                    cells.sort_by_key(|cell| cell % width);
+                    cells.order_by_key(|cell| cell % width);
                 }
                 let table = cells.into_iter().map(|cell| allowed[cell] as i64);
                 ("relation", table.chain([first.min(second), first.max(second)]).collect())

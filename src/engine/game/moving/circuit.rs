@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::layout::{Layout, Mask};
+use crate::ordering::Order;
 
 /// Comparing each two parts of a longer conjunction would cost more than it saves.
 const MOST_COMPARED: usize = 48;
@@ -188,7 +189,7 @@ impl Circuit {
             rest.extend(own_rest);
         }
         self.effort += bits.len() + masks.len() + rest.len();
-        rest.sort_unstable_by_key(|&bit| (self.cost(bit), bit));
+        rest.order_by_key(|&bit| (self.cost(bit), bit));
         rest.dedup();
         if rest.windows(2).any(|two| two[0] == two[1].negated()) {
             return Bit::FALSE;

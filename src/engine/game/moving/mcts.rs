@@ -9,6 +9,7 @@ use super::layout::Layout;
 use super::machine::Machine;
 use super::rules::{MoveId, PASS, Winner};
 use crate::budget::Stop;
+use crate::ordering::Order;
 
 const EXPLORATION: f32 = 0.8;
 /// A playout that lasts this many moves for each site is taken for a draw.
@@ -51,7 +52,7 @@ impl Tree {
     pub fn ranking(&self) -> Vec<MoveId> {
         let mut children = Vec::from_iter(&self.nodes[self.nodes[0].children.clone()]);
         let merit = |it: &&Node| (it.proved == Some(2), it.proved != Some(0), it.visits, it.points);
-        children.sort_by_key(|child| std::cmp::Reverse(merit(child)));
+        children.order_by_key(|child| std::cmp::Reverse(merit(child)));
         children.into_iter().map(|child| child.play).collect()
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::engine::search::Lit;
+use crate::ordering::Order;
 
 /// Stands for no node, arc or edge.
 pub const NONE: u32 = u32::MAX;
@@ -74,7 +75,7 @@ impl Network {
             // Steps of no length come first, so that the order is total.
             let half = |offset: (i64, i64)| (offset != (0, 0), offset > (0, 0));
             let span = self.span(node);
-            self.steps[span].sort_by(|first, second| {
+            self.steps[span].order_by(|first, second| {
                 let (first, second) = (offset(first), offset(second));
                 (half(first).cmp(&half(second)))
                     .then((first.0 * second.1).cmp(&(first.1 * second.0)))

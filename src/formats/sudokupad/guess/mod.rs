@@ -18,6 +18,7 @@ use crate::eval::Evaluator;
 use crate::formats::draft::{Cell, Draft, Mark};
 use crate::formats::rules::first_word;
 use crate::formats::sketch::{Paint, Sketch};
+use crate::ordering::Order;
 use crate::program::Role;
 use crate::source::{Failure, NoFiles};
 use prose::Meaning;
@@ -102,7 +103,7 @@ impl Guesser<'_> {
                 .filter_map(|it| Some((it.weight(self.prose, sighting.paint.as_ref())?, it)));
             let mut ranked =
                 Vec::from_iter(weighed.map(|(weight, it)| (weight, it.source.clone())));
-            ranked.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+            ranked.order_by_key(|(weight, _)| std::cmp::Reverse(*weight));
             for (_, source) in ranked {
                 let mut trial = self.bare_draft();
                 add(&source, sighting, &mut trial);

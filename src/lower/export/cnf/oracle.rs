@@ -6,6 +6,7 @@ use super::shape::{self, Image};
 use crate::budget::Stop;
 use crate::grid::{Likeness, Point};
 use crate::model::{Bit, Oracle, Outline};
+use crate::ordering::Order;
 
 impl Encoder<'_> {
     pub(super) fn oracle(&mut self, oracle: &dyn Oracle) -> Result<Lit, Stop> {
@@ -15,7 +16,7 @@ impl Encoder<'_> {
             return self.decision_tree(oracle, &mut Vec::new());
         };
         // Only the first is turned, which costs nothing if it is known.
-        outlines.sort_by_key(|outline| !matches!(outline, Outline::Known(_)));
+        outlines.order_by_key(|outline| !matches!(outline, Outline::Known(_)));
         let [turned, fixed] = [self.cells(&outlines[0])?, self.cells(&outlines[1])?];
         let fixed = self.in_corner(shape::images(grid, &fixed, Likeness::Shifted).swap_remove(0));
         let mut matches = Vec::new();

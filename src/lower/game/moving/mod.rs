@@ -24,6 +24,7 @@ use crate::board::{Place, Value};
 use crate::budget::{Budget, Stop};
 use crate::engine::game::Strength;
 use crate::engine::game::moving::{Machine, MoveId, Search};
+use crate::ordering::Order;
 use crate::program::{ExpressionKind, Game, Iteration, MoveUse, SymbolId};
 use crate::puzzle::Puzzle;
 use crate::source::Failure;
@@ -111,7 +112,7 @@ impl<'a> Position<'a> {
 /// What some changes come to, in the order of their places.
 fn net(changes: &[Change]) -> Vec<Change> {
     let mut changes = changes.to_vec();
-    changes.sort_by_key(|change| change.place);
+    changes.order_by_key(|change| change.place);
     let runs = changes.chunk_by(|one, next| one.place == next.place);
     let merged = runs.map(|run| Change { after: run[run.len() - 1].after, ..run[0] });
     merged.filter(|change| change.before != change.after).collect()

@@ -3,6 +3,7 @@
 
 use super::{Addends, Lowering, top};
 use crate::engine::search::{Lit, OrderEncoding, PropagatorId};
+use crate::ordering::Order;
 
 /// The most clauses that are cheaper than a propagator.
 const FEW_CLAUSES: usize = 40;
@@ -44,7 +45,7 @@ impl Lowering<'_> {
             self.solver.add_at_most_one(&numbers.iter().map(|it| it[0].0).collect::<Vec<_>>());
             return None;
         }
-        numbers.sort_by_key(|number| (number.len(), -top(number)));
+        numbers.order_by_key(|number| (number.len(), -top(number)));
         let mut allowance = FEW_CLAUSES + numbers.iter().map(|number| number.len()).sum::<usize>();
         let mut count = |_: &[Lit]| allowance.checked_sub(1).map(|left| allowance = left);
         if numbers.len() <= 12 && violations(&numbers, bound, &mut Vec::new(), &mut count).is_some()

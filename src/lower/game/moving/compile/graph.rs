@@ -7,6 +7,7 @@ use super::Compiler;
 use super::partial::Partial;
 use crate::board::{Place, Value};
 use crate::engine::game::moving::{Bit, Graph, Linear};
+use crate::ordering::Order;
 use crate::program::Builtin;
 
 impl Compiler<'_, '_> {
@@ -56,7 +57,7 @@ impl Compiler<'_, '_> {
     fn graph(&mut self, members: &Partial, joins: Option<&Partial>) -> Option<(Vec<Place>, u32)> {
         let board = &self.puzzle.board;
         let mut listed = self.places_of(members)?;
-        listed.sort_by_key(|member| member.1);
+        listed.order_by_key(|member| member.1);
         let runs = || listed.chunk_by(|one, next| one.1 == next.1);
         let places = Vec::from_iter(runs().map(|run| run[0].1));
         let members =

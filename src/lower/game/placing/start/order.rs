@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::Position;
 use crate::budget::Budget;
 use crate::engine::game::Move;
+use crate::ordering::Order;
 use crate::program::{Game, Placing};
 use crate::puzzle::Puzzle;
 use crate::source::{Diagnostic, Failure};
@@ -36,7 +37,7 @@ impl<'a> Position<'a> {
             hands[hand_of(play.stone as usize)].push((number, play));
         }
         let is_quiet = |play: Move| deciding.binary_search(&pictured.place(play)).is_err();
-        hands.iter_mut().for_each(|hand| hand.sort_by_key(|&(_, play)| is_quiet(play)));
+        hands.iter_mut().for_each(|hand| hand.order_by_key(|&(_, play)| is_quiet(play)));
 
         let mut position = Position::empty(puzzle, rules, rule, budget)?;
         let is_compiled = position.outcomes.iter().flatten().all(|outcome| outcome.test.is_some());
