@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use crate::budget::Budget;
-use crate::formats::{self, Format, Imported, Rules};
-use crate::puzzle::Puzzle;
-use crate::render::{self, Sheet};
-use crate::source::NoFiles;
+use puz_base::budget::Budget;
+use puz_base::source::NoFiles;
+use puz_formats::{self as formats, Format, Imported, Rules};
+use puz_language::puzzle::Puzzle;
+use puz_render::{self as render, Sheet};
 
 /// Reads bytes in the format that `--from` calls `name`, and draws and solves what comes of them.
 pub fn read(name: &str, bytes: &[u8]) {
@@ -36,12 +36,12 @@ fn unpacked(format: Format, text: &str, budget: &Budget) -> Option<Imported> {
 }
 
 fn exercise(imported: Imported, budget: &Budget) {
-    if let Ok(formatted) = crate::syntax::format(&imported.text) {
-        assert_eq!(crate::syntax::format(&formatted).ok(), Some(formatted));
+    if let Ok(formatted) = puz_language::syntax::format(&imported.text) {
+        assert_eq!(puz_language::syntax::format(&formatted).ok(), Some(formatted));
     }
     let Ok(puzzle) = Puzzle::load("input", imported.text, &NoFiles, &[], budget) else { return };
     if puzzle.board.height * puzzle.board.width <= 100 && puzzle.program.game.is_none() {
         drop(Sheet::of_puzzle(&puzzle, budget).map(|sheet| render::svg(&sheet)));
-        drop(crate::tools::solve::solve(&puzzle, &Default::default(), budget));
+        drop(puz_tools::solve::solve(&puzzle, &Default::default(), budget));
     }
 }

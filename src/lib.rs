@@ -32,41 +32,20 @@
 #![cfg_attr(not(all(feature = "cli", feature = "playground")), allow(dead_code, unused_imports))]
 
 mod app;
-mod board;
-mod budget;
-mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod edit;
 mod editor;
-mod engine;
-mod eval;
 mod facade;
-mod formats;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
-mod grid;
-mod ground;
-mod limits;
-mod lower;
-mod model;
-mod optimise;
-mod ordering;
 mod play;
 #[cfg(feature = "playground")]
 #[doc(hidden)]
 pub mod playground;
-mod program;
 #[cfg(test)]
 mod properties;
-mod puzzle;
-mod render;
-mod source;
-mod stack;
-mod syntax;
-mod tools;
 
 pub use facade::*;
 

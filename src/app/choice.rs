@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use puz_engine as engine;
+use puz_formats as formats;
+use puz_solver::lower;
+use puz_tools::{explain, generate, lemmas};
 use serde::{Deserialize, Deserializer};
-
-use crate::tools::{explain, generate, lemmas};
-use crate::{engine, formats, lower};
 
 /// Declares a public type for a private one that has a table of names.
 macro_rules! choice {
@@ -95,7 +96,7 @@ choice! {
 #[cfg(feature = "pdf")]
 choice! {
     /// The size of a book's pages: `"a4"` or `"letter"`, parsed.
-    Paper(crate::render::book::Paper) = crate::render::book::Paper::NAMES
+    Paper(puz_render::book::Paper) = puz_render::book::Paper::NAMES
 }
 
 impl fmt::Display for Difficulty {

@@ -2,6 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use puz_base::source::{Diagnostic, Failure};
+use puz_engine::{Shard, cover};
+use puz_formats::dlx::{self, Dlx};
+use puz_render::{self as render, Sheet, bare, json};
+use puz_solver::lower::{Engine, Stats};
+use puz_tools::count::{self, Counted};
+use puz_tools::solve;
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -10,13 +17,6 @@ use super::job::Task;
 use super::report::{Finding, View};
 use super::stats::Stopwatch;
 use super::{Diagnostics, Printer, Report, Severity, Status};
-use crate::engine::{Shard, cover};
-use crate::formats::dlx::{self, Dlx};
-use crate::lower::{Engine, Stats};
-use crate::render::{self, Sheet, bare, json};
-use crate::source::{Diagnostic, Failure};
-use crate::tools::count::{self, Counted};
-use crate::tools::solve;
 
 /// A problem that has been read.
 pub(super) struct ExactCover<'a> {

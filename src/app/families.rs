@@ -1,6 +1,6 @@
 //! Sorts the library's genres by the kind of answer that they ask for.
 
-use crate::check::library;
+use puz_language::check::library;
 
 /// In the order in which they are listed.
 pub const FAMILIES: [&str; 7] =

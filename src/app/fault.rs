@@ -1,15 +1,15 @@
 //! Errors, warnings, and the reports that have no result to show.
 
+use puz_base::budget::Stop;
+use puz_base::limits::ERRORS_SHOWN;
+use puz_base::source::{Diagnostic, Failure, SourceFile, Sources};
+use puz_render::json::{self, Located};
+use puz_render::{Sheet, stop_words};
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::report::{Finding, View};
 use super::{Printer, Report, Status};
-use crate::budget::Stop;
-use crate::limits::ERRORS_SHOWN;
-use crate::render::json::{self, Located};
-use crate::render::{Sheet, stop_words};
-use crate::source::{Diagnostic, Failure, SourceFile, Sources};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {

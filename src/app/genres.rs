@@ -1,14 +1,14 @@
 //! The library's genres: their list, what each declares, and a puzzle to start from.
 
 use include_dir::{Dir, include_dir};
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, NoFiles, Sources, Span, closest};
+use puz_language::check::{self, library};
+use puz_language::program::{self, FileOrigin, Role};
 use serde::Serialize;
 
 pub use super::families::FAMILIES;
 use super::families::family;
-use crate::budget::Budget;
-use crate::check::{self, library};
-use crate::program::{self, FileOrigin, Role};
-use crate::source::{Diagnostic, Failure, NoFiles, Sources, Span, closest};
 
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples");
 
@@ -92,7 +92,7 @@ fn find(typed: &str) -> Result<(&'static str, &'static str), Diagnostic> {
 
 /// The text of a file that only uses a genre.
 pub fn using(genre: &str) -> Result<String, Diagnostic> {
-    let mut document = crate::edit::Document::default();
+    let mut document = puz_language::edit::Document::default();
     let (genre, _) = find(genre)?;
     if genre != library::PRELUDE {
         document.add_use(genre)?;

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use crate::stack;
+use puz_base::stack;
 
 /// How many results for each thread may wait for an earlier one.
 const BACKLOG: u64 = 8;

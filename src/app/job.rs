@@ -3,11 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::{Diagnostic, Failure, Files, Sources};
+use puz_formats::{self as formats, Format, Part, Rules};
+use puz_language::puzzle::Puzzle;
+
 use super::{Diagnostics, List, Options, Report, Request, Severity, unread};
-use crate::budget::{Budget, Stop};
-use crate::formats::{self, Format, Part, Rules};
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, Files, Sources};
 
 /// Is given each report as it is made, and may end the work.
 pub type Listener<'a> = &'a mut dyn FnMut(Report) -> ControlFlow<()>;

@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
+use puz_base::budget::Budget;
+use puz_language::puzzle::Puzzle;
+use puz_tools::solve;
 use serde::Deserialize;
 
 use super::{Engine, InputFormat, Lemmas};
-use crate::budget::Budget;
-use crate::puzzle::Puzzle;
-use crate::tools::solve;
 
 const USUAL_MEMORY: u64 = 4 << 30;
 /// Below this not even a small puzzle is sure to load.

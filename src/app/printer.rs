@@ -1,9 +1,10 @@
 //! Turns reports into the bytes of a format, and gathers what is said beside them.
 
+use puz_base::source::{Diagnostic, Failure};
+use puz_render::{self as render, Scene, Sheet, TextStyle, bare, json, printable};
+
 use super::report::View;
 use super::{Diagnostics, Outcome, Report};
-use crate::render::{self, Scene, Sheet, TextStyle, bare, json, printable};
-use crate::source::{Diagnostic, Failure};
 
 /// What a puzzle or an answer is rendered as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,12 +1,13 @@
 //! What is wrong with a file, short of solving it. An editor asks this at each keystroke.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, Files, Sources};
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{self, ground};
+use puz_tools::check;
+
 use super::commands::load_unless_genre;
-use crate::budget::Budget;
-use crate::ground::{self, ground};
 use crate::play::Match;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, Files, Sources};
-use crate::tools::check;
 
 /// Every error that `check` finds without a search, and the files that were read. If the budget
 /// ends first, nothing is known to be wrong.

@@ -3,19 +3,19 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::Failure;
+use puz_language::board::Solution;
+use puz_language::program::Objective;
+use puz_language::puzzle::Puzzle;
+use puz_render::{Sheet, json};
+use puz_tools::count::Counted;
+use puz_tools::explain::Grade;
+use puz_tools::solve;
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{Diagnostics, Outcome, Printer, Status, unread};
-use crate::board::Solution;
-use crate::budget::{Budget, Stop};
-use crate::program::Objective;
-use crate::puzzle::Puzzle;
-use crate::render::{Sheet, json};
-use crate::source::Failure;
-use crate::tools::count::Counted;
-use crate::tools::explain::Grade;
-use crate::tools::solve;
 
 /// What all commands report alike, around what one of them found.
 #[derive(Clone)]

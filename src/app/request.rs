@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use puz_base::budget::Stop;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::puzzle::Puzzle;
 use serde::Deserialize;
 
 use super::commands::*;
 use super::job::Task;
 use super::list::Line;
 use super::{Format, Outcome, Printer, Report};
-use crate::budget::Stop;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure};
 
 macro_rules! requests {
     ($($(#[$feature:meta])? $name:ident,)*) => {

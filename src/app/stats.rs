@@ -1,11 +1,11 @@
 //! The lines that say how an engine went about its work.
 
+use puz_language::program::Rule;
+use puz_solver::lower::Stats;
+use puz_solver::optimise::Applied;
 use web_time::Instant;
 
 use super::Options;
-use crate::lower::Stats;
-use crate::optimise::Applied;
-use crate::program::Rule;
 
 /// Times a piece of work, if the options ask for its statistics.
 pub(super) struct Stopwatch(Option<Instant>);

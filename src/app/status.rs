@@ -1,7 +1,7 @@
 //! What a request came to, and the exit status that follows.
 
-use crate::budget::Stop;
-use crate::tools::solve;
+use puz_base::budget::Stop;
+use puz_tools::solve;
 
 /// What a request came to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,15 +1,16 @@
 //! A puzzle with `unread` parts gets no verdict, since a rule may be missing from what was solved.
 
+use puz_base::budget::Budget;
+use puz_base::limits::ERRORS_SHOWN;
+use puz_base::source::{Diagnostic, Failure, Sources};
+use puz_language::board::Solution;
+use puz_language::program::Subject;
+use puz_language::puzzle::{Answer, Intended, Puzzle};
+use puz_render::{self as render, AnswerLayer};
+use puz_tools::solve;
+
 use super::job::Task;
 use super::{Diagnostics, Outcome, Report, Severity, Status};
-use crate::board::Solution;
-use crate::budget::Budget;
-use crate::limits::ERRORS_SHOWN;
-use crate::program::Subject;
-use crate::puzzle::{Answer, Intended, Puzzle};
-use crate::render::{self, AnswerLayer};
-use crate::source::{Diagnostic, Failure, Sources};
-use crate::tools::solve;
 
 const WAY_ON: &str = "write a rule in place of each `unread` line of the .puz text \
     (`puz convert --to puz` gives it), or pass `--ignore-unread` if they add nothing";

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice};
+use puz_base::source::Diagnostic;
+use puz_language::check::library;
+use puz_tools::lemmas;
 
 use crate::app::{Engine, Format, InputFormat, Lemmas, Options};
-use crate::check::library;
-use crate::source::Diagnostic;
-use crate::tools::lemmas;
 
 #[derive(Args, Clone)]
 pub struct Flags {

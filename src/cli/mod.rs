@@ -21,12 +21,11 @@ mod session;
 use std::process;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
-
-use crate::stack;
 use commands::Command;
 use files::watch;
 use flags::Flags;
 pub use limits::Allocator;
+use puz_base::stack;
 use session::Session;
 
 /// Solves grid puzzles and games from their rules.

@@ -5,15 +5,16 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use puz_base::budget::Stop;
+use puz_base::source::Diagnostic;
+use puz_render::{TextStyle, printable};
+
 use super::Flags;
 use super::files::{self, Disk};
 use super::limits::interrupt;
 use super::limits::watchdog::{self, LastWords};
 use super::output::{Output, Progress, Results, Tally, diagnostics};
 use crate::app::{Aside, Diagnostics, Format, Options, Outcome, Printer, Report, Severity};
-use crate::budget::Stop;
-use crate::render::{TextStyle, printable};
-use crate::source::Diagnostic;
 
 /// Listed solutions are passed on once this many bytes have gathered.
 const BUFFER_BYTES: usize = 32 << 10;

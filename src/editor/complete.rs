@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use puz_language::check::index::Kind;
+use puz_language::check::library;
+use puz_language::program::introduction;
 use rustc_hash::FxHashSet;
 
 use super::Document;
 use super::cursor::{Context, Cursor};
 use super::lookup::documentation;
 use super::words::{Role, WORDS};
-use crate::check::index::Kind;
-use crate::check::library;
-use crate::program::introduction;
 
 #[derive(Clone, Debug)]
 pub struct Completion {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::source::{FileId, Span};
-use crate::syntax::{Token, TokenKind, is_letter, outline, tokens};
+use puz_base::source::{FileId, Span};
+use puz_language::syntax::{Token, TokenKind, is_letter, outline, tokens};
 
 /// What a word at the cursor can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

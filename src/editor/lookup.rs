@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use puz_base::source::{FileId, SourceFile, Sources};
+use puz_language::check::index::{Declared, Kind};
+use puz_language::check::library;
+use puz_language::program::{self, introduction};
+
 use super::cursor::{Context, Cursor};
 use super::words::{Role, WORDS};
 use super::{Document, Location};
-use crate::check::index::{Declared, Kind};
-use crate::check::library;
-use crate::program::{self, introduction};
-use crate::source::{FileId, SourceFile, Sources};
 
 /// A statement is quoted only this far.
 const QUOTED_LINES: usize = 12;

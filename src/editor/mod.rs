@@ -13,10 +13,10 @@ mod words;
 
 use std::ops::Range;
 
-use crate::budget::Budget;
-use crate::check::index::{Declared, declarations};
-use crate::source::{Files, SourceFile, Sources, Span};
 pub use complete::CompletionKind;
+use puz_base::budget::Budget;
+use puz_base::source::{Files, SourceFile, Sources, Span};
+use puz_language::check::index::{Declared, declarations};
 
 /// A file as it stands in the editor.
 #[derive(Clone, Copy)]

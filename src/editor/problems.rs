@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use puz_base::source::{Diagnostic, FileId, Sources, Span};
+use puz_language::check;
+
 use super::{Document, Location};
-use crate::source::{Diagnostic, FileId, Sources, Span};
-use crate::{app, check};
+use crate::app;
 
 const OWN: FileId = FileId(0);
 

@@ -1,8 +1,9 @@
+use puz_base::budget::Budget;
+use puz_base::source::Files;
+use puz_language::check::{built_in_names, library};
+
 use super::words::{Role, WORDS};
 use super::{Document, position};
-use crate::budget::Budget;
-use crate::check::{built_in_names, library};
-use crate::source::Files;
 
 struct Beside;
 
@@ -152,7 +153,7 @@ fn every_word_is_documented() {
     let keywords = quoted
         .map(str::trim)
         .filter(|word| word.len() > 1 && word.chars().all(char::is_alphabetic));
-    for word in keywords.chain(crate::syntax::STATEMENT_WORDS) {
+    for word in keywords.chain(puz_language::syntax::STATEMENT_WORDS) {
         assert!(has(word, &[Role::Statement, Role::Figure, Role::Other]), "{word}");
     }
     let (values, functions, properties) = built_in_names();
@@ -163,7 +164,7 @@ fn every_word_is_documented() {
     }
     let prelude = library::source(library::PRELUDE).unwrap();
     let statements = prelude.lines().filter(|line| !line.starts_with(' '));
-    for (_, name) in statements.filter_map(crate::syntax::heading) {
+    for (_, name) in statements.filter_map(puz_language::syntax::heading) {
         assert!(
             has(name, &[Role::Other, Role::Function, Role::Property]),
             "add `{name}` to docs/words.md"

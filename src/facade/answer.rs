@@ -3,12 +3,13 @@
 use std::fmt;
 use std::sync::OnceLock;
 
+use puz_base::source::Diagnostic;
+use puz_base::stack;
+use puz_tools::count::Counted;
+
 use super::request::Difficulty;
 use super::{Error, Format, Solution, Status};
 use crate::app::{Printer, Report};
-use crate::source::Diagnostic;
-use crate::stack;
-use crate::tools::count::Counted;
 
 /// The result of a request for one puzzle. [`Format::Json`] has all of it.
 #[derive(Clone)]

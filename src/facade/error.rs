@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use puz_base::limits::ERRORS_SHOWN;
+use puz_base::source::Diagnostic;
+use puz_render::json::Located;
+use puz_render::{printable, stop_words};
+
 use crate::app::{Diagnostics, Report};
-use crate::limits::ERRORS_SHOWN;
-use crate::render::json::Located;
-use crate::render::{printable, stop_words};
-use crate::source::Diagnostic;
 
 /// The first thing that is wrong with a puzzle, or a load that ran out of time. It holds the others.
 #[derive(Clone, Debug)]

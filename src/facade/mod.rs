@@ -7,16 +7,18 @@ mod solution;
 
 use std::ops::ControlFlow;
 
-pub use crate::app::genres::{Genre, GenreDetails, genres};
-pub use crate::app::{Control, Engine, Format, InputFormat, Lemmas, Options, Request, Status};
 pub use answer::{Answer, Count};
 pub use error::Error;
+use puz_base::source::Files;
+use puz_base::stack;
+use puz_formats as formats;
+use puz_language::syntax;
 pub use puzzle::Puzzle;
 pub use solution::{Entry, Solution};
 
+pub use crate::app::genres::{Genre, GenreDetails, genres};
 use crate::app::{self, Diagnostics, Job, Report, Severity};
-use crate::source::Files;
-use crate::{formats, stack, syntax};
+pub use crate::app::{Control, Engine, Format, InputFormat, Lemmas, Options, Request, Status};
 
 /// What can be asked about a puzzle. Each has the options of the command of its name.
 ///
@@ -133,7 +135,8 @@ impl Request {
     /// assert!(puz::Request::parse("count", r#"{"limits": 5}"#).is_err());
     /// ```
     pub fn parse(name: &str, json: &str) -> Result<Request, Error> {
-        let refuse = |error: serde_json::Error| crate::source::Diagnostic::new(error.to_string());
+        let refuse =
+            |error: serde_json::Error| puz_base::source::Diagnostic::new(error.to_string());
         Ok(Request::from_json(name, serde_json::from_str(json).map_err(refuse)?)?)
     }
 }

@@ -4,10 +4,12 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use puz_base::stack;
+use puz_language::puzzle;
+
 use super::request::{self, Show};
 use super::{Answer, Count, Error, Format, GivenFiles, Input, Options, Request, Status};
 use crate::app::{self, Job, Report};
-use crate::{puzzle, stack};
 
 /// Rules and a board, read and checked. It is cheap to clone.
 #[derive(Clone)]

@@ -1,10 +1,10 @@
 //! A solution, apart from its puzzle.
 
-use crate::board::{self, Value};
-use crate::budget::Budget;
-use crate::ordering::Order;
-use crate::puzzle::Puzzle;
-use crate::render::{self, AnswerLayer};
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
+use puz_language::board::{self, Value};
+use puz_language::puzzle::Puzzle;
+use puz_render::{self as render, AnswerLayer};
 
 /// The values that the `find` layers and the reports take, on every kind of place.
 ///

@@ -3,16 +3,16 @@
 //! A checksum ties that text to the rest of the link. Once anything there is edited, the text is
 //! passed over, and the link is read as any other.
 
+use puz_base::source::{Diagnostic, FileId};
+use puz_language::check::library;
+use puz_language::edit::Document;
+use puz_language::puzzle::Puzzle;
+use puz_language::syntax::{self, tree::Statement};
 use serde_json::{Value as Json, json};
 
 use super::draft::Draft;
 use super::quoted;
 use super::rules::Rules;
-use crate::check::library;
-use crate::edit::Document;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, FileId};
-use crate::syntax::{self, tree::Statement};
 
 /// FNV-1a. Links keep it, so it must never change.
 pub fn checksum(text: &str) -> String {

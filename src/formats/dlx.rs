@@ -10,12 +10,12 @@
 //! The first line names the primary items and, after the bar, the secondary ones. Each later line
 //! is an option.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure};
+use puz_engine::cover::{Entry, Item, Problem};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{quoted, span_of};
-use crate::budget::Budget;
-use crate::engine::cover::{Entry, Item, Problem};
-use crate::source::{Diagnostic, Failure};
 
 #[derive(Clone, Debug)]
 pub struct Dlx<'a> {

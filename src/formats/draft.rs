@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use crate::board::Place;
-use crate::budget::Budget;
-use crate::edit::{self, About, Document, MarkValue};
-use crate::program::ClueSite;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, Files, Span};
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, Files, Span};
+use puz_language::board::Place;
+use puz_language::edit::{self, About, Document, MarkValue};
+use puz_language::program::ClueSite;
+use puz_language::puzzle::Puzzle;
 
 const HOW_TO_GO_ON: &str = "No rule enforces the parts below, so this puzzle gets no verdict.
 Write the rule for each and delete its line, or only delete the line if it adds nothing.";

@@ -1,6 +1,6 @@
 //! Files that puz recognises but does not read. Each gets one error that names its format.
 
-use crate::source::Diagnostic;
+use puz_base::source::Diagnostic;
 
 /// Says what a file is, if it is not text at all.
 pub fn refuse_binary(head: &str) -> Result<(), Diagnostic> {

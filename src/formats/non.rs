@@ -1,11 +1,12 @@
 //! Nonograms in the `.non` format, as Steve Simpson defined it and nonogram-db extended it.
 
+use puz_base::limits::PUZZLE_CELLS;
+use puz_base::source::Diagnostic;
+use puz_language::program::ClueSite;
+
 use super::detect::SECOND_PUZZLE_HINT;
 use super::draft::{Draft, Picture};
 use super::{quoted, span_of};
-use crate::limits::PUZZLE_CELLS;
-use crate::program::ClueSite;
-use crate::source::Diagnostic;
 
 /// The keys that end a block of clues. Any other line of words is ignored, wherever it stands.
 const KEYS: [&str; 8] = ["width", "height", "rows", "columns", "goal", "saved", "title", "by"];

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::budget::Budget;
-use crate::check::library;
-use crate::edit;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, Files, NoFiles};
-use crate::syntax;
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, Files, NoFiles};
+use puz_language::check::library;
+use puz_language::edit;
+use puz_language::puzzle::Puzzle;
+use puz_language::syntax;
 
 /// A genre of the library, or a file of the user's.
 #[derive(Clone, Copy)]

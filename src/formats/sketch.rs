@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use puz_language::edit;
+use puz_language::grid::Spot;
+
 use super::draft::{Cell, Draft, Mark};
-use crate::edit;
-use crate::grid::Spot;
 
 /// Farther from the board than this, a position says nothing more.
 const FAR: f32 = 10_000.0;

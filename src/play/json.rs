@@ -1,15 +1,15 @@
 //! A match, and what is found out about it, as JSON.
 
+use puz_base::source::Failure;
+use puz_language::board::Place;
+use puz_language::program::{Pick, PlaceKind, SymbolId};
+use puz_render::json;
+use puz_solver::lower::game::{Change, place_name};
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use super::report::fate_name;
 use super::{Analysis, Match, Move, Values};
-use crate::board::Place;
-use crate::lower::game::{Change, place_name};
-use crate::program::{Pick, PlaceKind, SymbolId};
-use crate::render::json;
-use crate::source::Failure;
 
 impl Match<'_> {
     /// The keys that every report on a position has, and then `more`.

@@ -11,17 +11,15 @@ use std::hash::BuildHasher;
 use std::time::Duration;
 
 use oorandom::Rand32;
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::{Diagnostic, Failure};
+pub use puz_engine::game::{Fate, Strength};
+use puz_language::program::{Game, SymbolId};
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::game::{self, Made, State};
+pub use puz_solver::lower::game::{Analysis, Move};
 use rustc_hash::FxBuildHasher;
-
-pub use crate::engine::game::{Fate, Strength};
-pub use crate::lower::game::{Analysis, Move};
 pub use save::with_size;
-
-use crate::budget::{Budget, Stop};
-use crate::lower::game::{self, Made, State};
-use crate::program::{Game, SymbolId};
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure};
 
 /// Starts from the position that a file gives. Players go by number: 0 moves first.
 pub struct Match<'a> {
@@ -112,7 +110,7 @@ impl<'a> Match<'a> {
 
     /// The places that hold a stone.
     #[cfg(feature = "playground")]
-    pub fn taken(&mut self) -> Vec<crate::board::Place> {
+    pub fn taken(&mut self) -> Vec<puz_language::board::Place> {
         self.state.stones().into_iter().map(|(place, _)| place).collect()
     }
 

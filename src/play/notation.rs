@@ -1,8 +1,9 @@
 //! Moves as people type them.
 
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::program::{MoveUse, PlaceName, SymbolId};
+
 use super::{Match, Move};
-use crate::program::{MoveUse, PlaceName, SymbolId};
-use crate::source::{Diagnostic, Failure};
 
 const JOINERS: [char; 3] = ['+', '-', '/'];
 

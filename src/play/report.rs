@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::Place;
+use puz_language::program::{Colour, Pick, PlaceKind};
+use puz_render::{self as render, Medium, Pen, Scene, Sheet};
+use puz_solver::lower::game::{Change, Made, place_name};
 use rustc_hash::FxHashMap;
 
 use super::{Analysis, Fate, Match, Move, Values};
-use crate::board::Place;
-use crate::budget::Budget;
-use crate::lower::game::{Change, Made, place_name};
-use crate::program::{Colour, Pick, PlaceKind};
-use crate::render::{self, Medium, Pen, Scene, Sheet};
-use crate::source::Failure;
 
 /// A longer list of places is only marked on the board.
 const MOST_PLACES_NAMED: usize = 24;

@@ -1,8 +1,9 @@
 //! A match as `.puz` text. The user's own text is kept, comments and all.
 
+use puz_base::source::Diagnostic;
+use puz_language::edit::Document;
+
 use super::Match;
-use crate::edit::Document;
-use crate::source::Diagnostic;
 
 impl Match<'_> {
     /// The file that the match began from, with the parameters in `sets` and the moves since.

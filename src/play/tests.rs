@@ -1,7 +1,8 @@
 use std::time::Duration;
 
+use puz_base::source::NoFiles;
+
 use super::*;
-use crate::source::NoFiles;
 
 fn load(text: &str) -> Puzzle {
     Puzzle::load("game.puz", text.into(), &NoFiles, &[], &Budget::default()).unwrap()

@@ -3,15 +3,16 @@
 //! What can't be read is blanked out of a copy of the text, byte for byte, so that the spans of the
 //! draft fit the real text too.
 
+use puz_base::source::{Failure, FileId, Sources, Span};
+use puz_language::board::Place;
+use puz_language::check;
+use puz_language::eval::Evaluator;
+use puz_language::program::{RegionSetting, Role, Setting};
+use puz_language::puzzle::Puzzle;
+use puz_language::syntax::{self, tree::Statement};
+
 use super::Page;
-use crate::board::Place;
-use crate::check;
-use crate::eval::Evaluator;
 use crate::facade::GivenFiles;
-use crate::program::{RegionSetting, Role, Setting};
-use crate::puzzle::Puzzle;
-use crate::source::{Failure, FileId, Sources, Span};
-use crate::syntax::{self, tree::Statement};
 
 /// Each repair costs a load.
 const MOST_REPAIRS: usize = 60;

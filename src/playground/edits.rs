@@ -1,20 +1,20 @@
 //! Changes to the text, which stays the one truth. Each gives the whole new text.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, FileId, Span};
+use puz_language::board::{Board, Pictured, Place};
+use puz_language::edit::{About, Document, Picture, region_labels};
+use puz_language::program::{ClueSite, PlaceKind};
+use puz_language::puzzle::Puzzle;
+use puz_language::syntax::tree::Statement;
+use puz_render::json;
+use puz_render::surface::PlaceId;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::draft::Draft;
 use super::{Page, failure_of, sentences};
 use crate::app;
-use crate::board::{Board, Pictured, Place};
-use crate::budget::Budget;
-use crate::edit::{About, Document, Picture, region_labels};
-use crate::program::{ClueSite, PlaceKind};
-use crate::puzzle::Puzzle;
-use crate::render::json;
-use crate::render::surface::PlaceId;
-use crate::source::{Diagnostic, Failure, FileId, Span};
-use crate::syntax::tree::Statement;
 
 #[derive(Serialize)]
 struct Edited {

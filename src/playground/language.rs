@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use puz_render::json;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -10,7 +11,6 @@ use super::tools::{Workpiece, workpiece};
 use super::{Page, failure_words};
 use crate::editor::Document;
 use crate::facade::GivenFiles;
-use crate::render::json;
 
 #[derive(Deserialize)]
 pub struct Cursor {

@@ -1,18 +1,18 @@
 //! Adds marks from what a person has dragged over, and draws a sample of each kind.
 
+use puz_base::source::{Diagnostic, Failure, FileId, Span};
+use puz_language::board::Place;
+use puz_language::check::mark_signature;
+use puz_language::edit::{self, Document, MarkValue};
+use puz_language::program::{DeclaredMark, Form, MarkArgument, Subject};
+use puz_language::puzzle::Puzzle;
+use puz_render::surface::{Drawing, PlaceId};
+use puz_render::{Scene, json};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::Page;
 use super::edits::edited;
-use crate::board::Place;
-use crate::check::mark_signature;
-use crate::edit::{self, Document, MarkValue};
-use crate::program::{DeclaredMark, Form, MarkArgument, Subject};
-use crate::puzzle::Puzzle;
-use crate::render::surface::{Drawing, PlaceId};
-use crate::render::{Scene, json};
-use crate::source::{Diagnostic, Failure, FileId, Span};
 
 #[derive(Deserialize)]
 pub struct NewMark {

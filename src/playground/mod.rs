@@ -17,6 +17,12 @@ mod tools;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use puz_base::source::{Diagnostic, Failure};
+use puz_base::stack;
+use puz_formats as formats;
+use puz_language::puzzle::Puzzle;
+use puz_render::surface::Drawing;
+use puz_render::{self as render, Sheet, json, stop_words};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
@@ -24,11 +30,6 @@ use serde_json::{Map, Value as Json};
 use crate::app::commands::Show;
 use crate::app::{Diagnostics, Job, Options, Report, Request, Status};
 use crate::facade::GivenFiles;
-use crate::puzzle::Puzzle;
-use crate::render::surface::Drawing;
-use crate::render::{self, Sheet, json, stop_words};
-use crate::source::{Diagnostic, Failure};
-use crate::{formats, stack};
 
 /// A browser gives a page far less than a command gets.
 const MEMORY: usize = 512 << 20;
@@ -179,7 +180,7 @@ impl Page {
 fn failure_of(report: Report) -> Failure {
     match report.errors {
         Some(errors) => Failure::Invalid(errors.list),
-        None => Failure::Stopped(report.stop.unwrap_or(crate::budget::Stop::Time)),
+        None => Failure::Stopped(report.stop.unwrap_or(puz_base::budget::Stop::Time)),
     }
 }
 

@@ -1,14 +1,14 @@
 //! The legal moves of a game's position, as the places that a person taps.
 
+use puz_base::source::Failure;
+use puz_language::board::{Board, Direction, Place};
+use puz_language::program::{Game, PlaceKind};
+use puz_language::puzzle::Puzzle;
+use puz_render::surface::PlaceId;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::board::{Board, Direction, Place};
 use crate::play::Match;
-use crate::program::{Game, PlaceKind};
-use crate::puzzle::Puzzle;
-use crate::render::surface::PlaceId;
-use crate::source::Failure;
 
 #[derive(Serialize)]
 pub struct Position {

@@ -1,18 +1,18 @@
 //! New boards, and boards of another size.
 
+use puz_base::source::{Diagnostic, Failure, FileId};
+use puz_language::board::{Board, Pictured, Place};
+use puz_language::edit::Document;
+use puz_language::grid::{Kind, Tiling};
+use puz_language::program::{CellName, ClueSite, MarkUse};
+use puz_language::syntax::tree::Statement;
+use puz_render::json;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Page;
 use super::edits::{edited, picture, region_of, regions, token_in};
 use crate::app::genres::{self, Genre};
-use crate::board::{Board, Pictured, Place};
-use crate::edit::Document;
-use crate::grid::{Kind, Tiling};
-use crate::program::{CellName, ClueSite, MarkUse};
-use crate::render::json;
-use crate::source::{Diagnostic, Failure, FileId};
-use crate::syntax::tree::Statement;
 
 /// Each grid's name, and its words after `grid` with the size left out.
 const GRIDS: [(&str, &str); 7] = [

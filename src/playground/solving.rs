@@ -2,21 +2,21 @@
 
 use std::collections::BTreeMap;
 
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::board::{Domain, LayerLayout, Place, Value};
+use puz_language::program::{Layer, LayerContent, LayerId, PlaceKind};
+use puz_language::puzzle::{Note, Puzzle};
+use puz_render::playable::{Labels, Playable, walls};
+use puz_render::surface::{Drawing, PlaceId};
+use puz_render::{self as render, Scene, json, value_words};
+use puz_tools::check::BrokenRule;
+use puz_tools::entries::{Entries, Progress, judge};
+use puz_tools::explain::{self, Advice, Explanation};
+use puz_tools::optimum::optimise;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Page;
-use crate::board::{Domain, LayerLayout, Place, Value};
-use crate::program::{Layer, LayerContent, LayerId, PlaceKind};
-use crate::puzzle::{Note, Puzzle};
-use crate::render::playable::{Labels, Playable, walls};
-use crate::render::surface::{Drawing, PlaceId};
-use crate::render::{self, Scene, json, value_words};
-use crate::source::{Diagnostic, Failure};
-use crate::tools::check::BrokenRule;
-use crate::tools::entries::{Entries, Progress, judge};
-use crate::tools::explain::{self, Advice, Explanation};
-use crate::tools::optimum::optimise;
 
 pub fn playable(page: &Page) -> Result<Json, Failure> {
     Ok(json::of(&Playable::new(&page.load(&page.text)?, None, &page.options.budget())?))

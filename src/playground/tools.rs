@@ -2,27 +2,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_base::budget::Budget;
+use puz_base::limits::PLAYABLE_CELLS;
+use puz_base::source::{Failure, FileId};
+use puz_language::board::{Board, Place, Value};
+use puz_language::check::mark_signature;
+use puz_language::eval::Evaluator;
+use puz_language::grid::Kind;
+use puz_language::program::{
+    self, ClueSite, Colour, FieldContent, FileOrigin, MarkArgument, MarkValue, PatternPart,
+    PlaceKind, RegionSetting,
+};
+use puz_language::puzzle::Puzzle;
+use puz_render::surface::{PlaceId, Target};
+use puz_render::{self as render, Heading, Sheet};
 use serde::Serialize;
 
 use super::draft::Draft;
 use super::edits::clue_token;
 use super::position::Position;
 use super::{Page, Picture};
-use crate::board::{Board, Place, Value};
-use crate::budget::Budget;
-use crate::check::mark_signature;
-use crate::eval::Evaluator;
-use crate::grid::Kind;
-use crate::limits::PLAYABLE_CELLS;
 use crate::play::Match;
-use crate::program::{
-    self, ClueSite, Colour, FieldContent, FileOrigin, MarkArgument, MarkValue, PatternPart,
-    PlaceKind, RegionSetting,
-};
-use crate::puzzle::Puzzle;
-use crate::render::surface::{PlaceId, Target};
-use crate::render::{self, Heading, Sheet};
-use crate::source::{Failure, FileId};
 
 #[derive(Serialize)]
 pub struct Workpiece {
@@ -139,7 +139,7 @@ pub fn workpiece(page: &Page, draft: &Draft, budget: &Budget) -> Result<Workpiec
     let own_files = declared.files.iter().zip(&sources.files).skip(1);
     let own_files =
         own_files.filter(|(it, _)| it.origin == FileOrigin::User).map(|(_, it)| it.name.clone());
-    let start = |span: crate::source::Span| (span.file == FileId(0)).then_some(span.start);
+    let start = |span: puz_base::source::Span| (span.file == FileId(0)).then_some(span.start);
     Ok(Workpiece {
         view: sheet.into(),
         rows: board.height,

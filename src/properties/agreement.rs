@@ -3,18 +3,19 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_engine::Shard;
+use puz_language::board::Solution;
+use puz_language::program::Role;
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::Engine;
+use puz_tools::count::{self, count};
+use puz_tools::lemmas::Lemmas;
+use puz_tools::solve::{self, Status, solve};
+
 use super::brute::answer_of;
 use super::describe;
-use crate::board::Solution;
-use crate::budget::Budget;
-use crate::engine::Shard;
-use crate::lower::Engine;
-use crate::program::Role;
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::count::{self, count};
-use crate::tools::lemmas::Lemmas;
-use crate::tools::solve::{self, Status, solve};
 
 /// Only so that a hang fails its test.
 const PATIENCE: Duration = Duration::from_secs(120);

@@ -1,10 +1,11 @@
 //! Formulas for whole puzzles, solved by batsat and held against brute force through the evaluator.
 
+use puz_base::budget::Budget;
+use puz_tools::export::{Format, export};
+
 use super::choices::Choices;
 use super::dimacs::Dimacs;
 use super::{brute, file, load_unless_refused, setting};
-use crate::budget::Budget;
-use crate::tools::export::{Format, export};
 
 /// Each answer takes a solve.
 const MOST_ANSWERS: usize = 300;

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use puz_language::grid::{Feature, Grid};
+use puz_language::program::{ClueSite, PlaceKind};
+
 use super::choices::Choices;
 use super::grammar::Writer;
 use super::{load, setting};
-use crate::grid::{Feature, Grid};
-use crate::program::{ClueSite, PlaceKind};
 
 /// What every file declares. The requirement reads what the random rules may not.
 const PREAMBLE: &str = r##"symbols plus, minus, neutral

@@ -1,8 +1,9 @@
 //! Runs the cases in `tests/genres`, which `tests/genres/README.md` describes.
 
+use puz_language::check::library;
+use puz_language::puzzle::Puzzle;
+
 use super::{agreement, brute, describe, in_repository, load, wrong_answers};
-use crate::check::library;
-use crate::puzzle::Puzzle;
 
 /// The library's genres are dealt out to this many tests, which can run at once.
 const HANDS: usize = 4;

@@ -4,14 +4,14 @@
 //! `PUZ_CASES` and `PUZ_SEED` set how many random boards each genre gets, and the first seed.
 
 use fastrand::Rng;
+use puz_base::budget::Budget;
+use puz_language::check::library;
+use puz_solver::lower::Engine;
+use puz_tools::count::{Options, count};
+use puz_tools::lemmas::Lemmas;
+use puz_tools::solve;
 
 use super::{load, setting};
-use crate::budget::Budget;
-use crate::check::library;
-use crate::lower::Engine;
-use crate::tools::count::{Options, count};
-use crate::tools::lemmas::Lemmas;
-use crate::tools::solve;
 
 /// Each genre that has a lemma, the tokens to scatter on its boards, and values for its parameters.
 const GENRES: [(&str, &[&str], &[&str]); 4] = [

@@ -6,16 +6,16 @@
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_engine::Shard;
+use puz_language::board::Solution;
+use puz_solver::lower::Engine;
+use puz_tools::count::{Options, count};
+use puz_tools::lemmas::Lemmas;
+use puz_tools::solve;
 
 use super::{in_repository, load, setting};
-use crate::board::Solution;
-use crate::budget::Budget;
-use crate::engine::Shard;
-use crate::lower::Engine;
-use crate::source::Failure;
-use crate::tools::count::{Options, count};
-use crate::tools::lemmas::Lemmas;
-use crate::tools::solve;
 
 /// Clues are loosened until there are this many solutions, and never past the second figure.
 const ENOUGH: usize = 6;

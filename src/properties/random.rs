@@ -4,13 +4,14 @@
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use puz_base::budget::Budget;
+use puz_language::program::{Expression, ExpressionKind};
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{self, ground};
+use puz_solver::lower::Engine;
+
 use super::choices::Choices;
 use super::{agreement, brute, describe, file, load, load_unless_refused, setting};
-use crate::budget::Budget;
-use crate::ground::{self, ground};
-use crate::lower::Engine;
-use crate::program::{Expression, ExpressionKind};
-use crate::puzzle::Puzzle;
 
 const MOST_REPORTS: usize = 8;
 

@@ -1,11 +1,12 @@
 //! Clues on edges and regions, lists in a token, and layers that are stored as plainer ones.
 
+use puz_base::budget::Budget;
+use puz_render::{Sheet, TextStyle, text};
+use puz_tools::minimize::minimize;
+use puz_tools::solve::solve;
+
 use super::load;
 use super::outlines::answers;
-use crate::budget::Budget;
-use crate::render::{Sheet, TextStyle, text};
-use crate::tools::minimize::minimize;
-use crate::tools::solve::solve;
 
 const DOTS: &str = "clue on points: \"o\" as dot | \"*\" as star
 find lit on cells

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use puz_base::budget::Budget;
+use puz_language::board::{Domain, Filling, Part, Piece, Place, Solution, Value};
+use puz_language::eval::{Breach, Evaluator};
+use puz_language::program::{Expression, ExpressionKind, Role};
+use puz_language::puzzle::{Answer, Puzzle};
+use puz_tools::solve::{self, solve};
+
 use super::{describe, load};
-use crate::board::{Domain, Filling, Part, Piece, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::eval::{Breach, Evaluator};
-use crate::program::{Expression, ExpressionKind, Role};
-use crate::puzzle::{Answer, Puzzle};
-use crate::tools::solve::{self, solve};
 
 /// The rules that the puzzle's own `solution` pictures break. They must fill every layer.
 pub fn broken_sentences(puzzle: &Puzzle) -> Result<Vec<String>, String> {
@@ -102,7 +103,7 @@ pub fn find(genre: &str, board: &str, sentence: &str) -> Option<String> {
             ..condition.clone()
         };
         let options =
-            solve::Options { lemmas: crate::tools::lemmas::Lemmas::Omitted, ..Default::default() };
+            solve::Options { lemmas: puz_tools::lemmas::Lemmas::Omitted, ..Default::default() };
         let solved =
             solve(&opposite, &options, &Budget::default().within(Duration::from_secs(5))).ok()?;
         solved.solutions.iter().find_map(|solution| {

@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use crate::board::{Domain, Filling, Part, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::eval::Evaluator;
-use crate::ordering::Order;
-use crate::program::{LayerId, PlaceKind, Subject, Type};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
+use puz_base::source::Failure;
+use puz_language::board::{Domain, Filling, Part, Place, Solution, Value};
+use puz_language::eval::Evaluator;
+use puz_language::program::{LayerId, PlaceKind, Subject, Type};
+use puz_language::puzzle::Puzzle;
 
 pub struct AnswerLayer<'a> {
     pub name: &'a str,

@@ -1,13 +1,14 @@
 //! Cells and nothing else, on one line or in rows, for other programs to read.
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Pictured, Place, Solution, Value};
+use puz_language::program::{ClueSite, PlaceKind};
+use puz_language::puzzle::Puzzle;
+use puz_tools::solve::Status;
+
 use super::answer::{self, AnswerLayer};
 use super::words::value_words;
-use crate::board::{Pictured, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::program::{ClueSite, PlaceKind};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::solve::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {

@@ -1,5 +1,13 @@
 //! A puzzle's candidates, as a page and as JSON.
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Place, Value};
+use puz_language::program::{Colour, LayerContent, PlaceKind};
+use puz_language::puzzle::Puzzle;
+use puz_tools::candidates::{Candidate, Candidates};
+use puz_tools::explain::Fact;
+use puz_tools::unknown::Question;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
@@ -7,14 +15,6 @@ use serde_json::{Map, Value as Json};
 use super::fact::{partial_solution, question_words};
 use super::words::{stop_words, value_words};
 use super::{Scene, Sheet, answer, json};
-use crate::board::{Place, Value};
-use crate::budget::Budget;
-use crate::program::{Colour, LayerContent, PlaceKind};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::candidates::{Candidate, Candidates};
-use crate::tools::explain::Fact;
-use crate::tools::unknown::Question;
 
 /// Past this many, a place's candidates are listed under the board.
 const MOST_IN_A_CELL: usize = 16;

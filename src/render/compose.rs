@@ -1,5 +1,14 @@
 //! Makes the scene of a board: from its `show` and `draw` statements, and else from defaults.
 
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
+use puz_base::source::Failure;
+use puz_language::board::{Clue, List, Mark, Part, Place, Solution, Value};
+use puz_language::program::{
+    Colour, Expression, FieldContent, Figure, Form, MarkParameter, PatternPart, PlaceKind,
+    Position, RegionSetting, Style, Subject, SymbolId,
+};
+use puz_language::puzzle::Puzzle;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answer::{self, AnswerLayer};
@@ -8,15 +17,6 @@ use super::figure::{self, Subjected};
 use super::reader::Reader;
 use super::scene::{Glyph, Ink, Lattice, Medium, Pen, Point, Scene, Symbol, border};
 use super::words::{fancy_arrows, is_mark_value, mark_words, spell, value_words};
-use crate::board::{Clue, List, Mark, Part, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::ordering::Order;
-use crate::program::{
-    Colour, Expression, FieldContent, Figure, Form, MarkParameter, PatternPart, PlaceKind,
-    Position, RegionSetting, Style, Subject, SymbolId,
-};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
 
 impl Scene {
     /// The unsolved board.

@@ -1,11 +1,11 @@
 //! Settles which text has the middle of a cell.
 
+use puz_language::grid::Grid;
+use puz_language::program::Position;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::scene::{Glyph, Ink, Item, Medium, Pen, Point};
-use crate::grid::Grid;
-use crate::program::Position;
 
 /// Where several texts want the middle of one cell, a found value has it before a clue, and a clue
 /// before a mark. The others move to the corner, but found values share the middle, and one that

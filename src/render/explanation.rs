@@ -1,18 +1,18 @@
 //! An explanation, as a page and as JSON.
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::program::Colour;
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::Origin;
+use puz_tools::explain::{Explanation, Fact, Stage};
+use puz_tools::solve::{Solved, Status};
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::fact::{FactJson, fact_words};
 use super::instance::{InstanceJson, instances, rule_lines};
 use super::{Scene, Sheet, hint, json, path};
-use crate::budget::Budget;
-use crate::model::Origin;
-use crate::program::Colour;
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::explain::{Explanation, Fact, Stage};
-use crate::tools::solve::{Solved, Status};
 
 fn highlight(scene: &mut Scene, puzzle: &Puzzle, origins: &[Origin], colour: Colour) {
     let mut places: Vec<_> =

@@ -1,5 +1,11 @@
 //! Single facts about a solution, in words and on a board.
 
+use puz_base::ordering::Order;
+use puz_language::board::{Board, Domain, Filling, Part, Place, Solution, Value};
+use puz_language::program::{LayerId, PlaceKind};
+use puz_language::puzzle::Puzzle;
+use puz_tools::explain::Fact;
+use puz_tools::unknown::Question;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -7,12 +13,6 @@ use serde_json::Value as Json;
 use super::scene::{Glyph, Pen};
 use super::words::value_words;
 use super::{Scene, json};
-use crate::board::{Board, Domain, Filling, Part, Place, Solution, Value};
-use crate::ordering::Order;
-use crate::program::{LayerId, PlaceKind};
-use crate::puzzle::Puzzle;
-use crate::tools::explain::Fact;
-use crate::tools::unknown::Question;
 
 /// Places as a setter would name them: a straight run by its ends, and a few at most.
 pub fn places_words(grid: &Board, places: &[Place]) -> String {
@@ -260,7 +260,7 @@ impl<'a> FactJson<'a> {
 
 /// A solution that holds the facts' values and parts, and leaves the rest open.
 pub fn partial_solution(puzzle: &Puzzle, facts: &[Fact]) -> Solution {
-    let open = |layout: &crate::board::LayerLayout| {
+    let open = |layout: &puz_language::board::LayerLayout| {
         Filling::Values(vec![Value::Absent; layout.places.len().max(1)])
     };
     let mut solution = Solution { layers: puzzle.board.layers.iter().map(open).collect() };

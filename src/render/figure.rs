@@ -1,13 +1,14 @@
 //! Turns the figures of one `show` or `draw` into glyphs.
 
+use puz_base::limits;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::board::{Direction, Place, Value};
+use puz_language::grid::{Feature, Grid};
+use puz_language::program::{Expression, Figure, Form, PlaceKind, Position};
+
 use super::reader::Reader;
 use super::scene::{Glyph, Ink, Item, Medium, Pen, Scene, Symbol, WAYS, border};
 use super::words::{ARROWS, spell};
-use crate::board::{Direction, Place, Value};
-use crate::grid::{Feature, Grid};
-use crate::limits;
-use crate::program::{Expression, Figure, Form, PlaceKind, Position};
-use crate::source::{Diagnostic, Failure};
 
 /// One thing that figures are drawn for.
 pub struct Subjected<'a> {

@@ -1,5 +1,12 @@
 //! A hint, stage by stage: where to look, which rule, and what follows.
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Domain, Place, Value};
+use puz_language::program::{Colour, PlaceKind};
+use puz_language::puzzle::{Note, Puzzle};
+use puz_tools::explain::{Advice, Fact, Hint, Stage};
+use puz_tools::unknown::Question;
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -7,13 +14,6 @@ use super::fact::{FactJson, facts_words, listed, question_words};
 use super::instance::{InstanceJson, instances};
 use super::step::{StepJson, heading, reasoning, whereabouts};
 use super::{Scene, Sheet, json};
-use crate::board::{Domain, Place, Value};
-use crate::budget::Budget;
-use crate::program::{Colour, PlaceKind};
-use crate::puzzle::{Note, Puzzle};
-use crate::source::Failure;
-use crate::tools::explain::{Advice, Fact, Hint, Stage};
-use crate::tools::unknown::Question;
 
 const MOST_MISTAKES: usize = 12;
 

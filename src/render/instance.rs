@@ -1,12 +1,12 @@
 //! Instances of rules, in words and as JSON.
 
+use puz_language::board::{Board, List, Place, Value};
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Cause, Origin};
 use serde::Serialize;
 
 use super::fact::places_words;
 use super::words::mark_words;
-use crate::board::{Board, List, Place, Value};
-use crate::model::{Cause, Origin};
-use crate::puzzle::Puzzle;
 
 /// An instance of a rule, as a reader meets it.
 pub struct Instance<'a> {

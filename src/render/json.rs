@@ -1,15 +1,15 @@
 //! Boards, solutions and errors as JSON.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, FileId, Sources, Span};
+use puz_language::board::{Place, Solution, Value};
+use puz_language::program::PlaceKind;
+use puz_language::puzzle::Puzzle;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use super::answer::{self, AnswerLayer};
 use super::{bare, words};
-use crate::board::{Place, Solution, Value};
-use crate::budget::Budget;
-use crate::program::PlaceKind;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, FileId, Sources, Span};
 
 pub fn of(value: &impl Serialize) -> Json {
     serde_json::to_value(value).expect("the keys of our types are texts")

@@ -1,5 +1,11 @@
 //! The steps to a solution, and the report on them.
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::Place;
+use puz_language::program::{Colour, PlaceKind, Position};
+use puz_language::puzzle::Puzzle;
+use puz_tools::explain::{Difficulty, Overview, Path, Step};
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -8,12 +14,6 @@ use super::scene::{Glyph, Medium, Pen};
 use super::step::{StepJson, heading, reasoning, whereabouts};
 use super::words::{mark_words, stop_words};
 use super::{Scene, Sheet, json};
-use crate::board::Place;
-use crate::budget::Budget;
-use crate::program::{Colour, PlaceKind, Position};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::explain::{Difficulty, Overview, Path, Step};
 
 /// For each quarter of the steps.
 const QUARTERS: [Colour; 4] = [Colour::Green, Colour::Yellow, Colour::Orange, Colour::Red];

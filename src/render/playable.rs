@@ -2,32 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_assets::{PLAYER_PAGE, PLAYER_SCRIPTS, PLAYER_STYLE};
+use puz_base::budget::Budget;
+use puz_base::limits::PLAYABLE_CELLS;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::board::{Domain, Filling, LayerLayout, Place, Solution, Value};
+use puz_language::program::{LayerContent, LayerId, PlaceKind, Position};
+use puz_language::puzzle::Puzzle;
+use puz_tools::entries::givens;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::picture::surface::{Drawing, Look, PlaceId, Target};
 use super::scene::Glyph;
 use super::{Heading, Scene, Sheet, heading, rules_in_words, value_words};
-use crate::board::{Domain, Filling, LayerLayout, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::limits::PLAYABLE_CELLS;
-use crate::program::{LayerContent, LayerId, PlaceKind, Position};
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure};
-use crate::tools::entries::givens;
 
 /// A layer with more values has no key for each, and its numbers are typed.
 const MOST_KEYS: i64 = 36;
-const TEMPLATE: &str = include_str!("../../assets/player/page.html");
-const STYLE: &str = include_str!("../../assets/player/player.css");
-const SCRIPTS: [&str; 6] = [
-    include_str!("../../assets/player/elements.js"),
-    include_str!("../../assets/player/board.js"),
-    include_str!("../../assets/player/work.js"),
-    include_str!("../../assets/player/inputs.js"),
-    include_str!("../../assets/player/player.js"),
-    include_str!("../../assets/player/offline.js"),
-];
 
 #[derive(Serialize)]
 pub struct Playable {
@@ -143,11 +134,15 @@ impl Playable {
 
     /// A page that needs no other file, and no network.
     pub fn page(&self) -> String {
-        let lines = SCRIPTS.iter().flat_map(|script| script.lines());
+        let lines = PLAYER_SCRIPTS.iter().flat_map(|script| script.lines());
         let script = Vec::from_iter(lines.filter(|line| !line.starts_with("import "))).join("\n");
         // In JSON, `<` can stand only in a text, where this escape keeps it from closing the script.
         let data = super::json::of(self).to_string().replace('<', "\\u003c");
-        let page = TEMPLATE.replacen("/* style */", STYLE, 1).replacen("/* script */", &script, 1);
+        let page = PLAYER_PAGE.replacen("/* style */", PLAYER_STYLE, 1).replacen(
+            "/* script */",
+            &script,
+            1,
+        );
         page.replacen("/* puzzle */", &data, 1)
     }
 }

@@ -1,11 +1,11 @@
 //! Works out the expressions of a drawing.
 
-use crate::board::{Place, Solution, Value};
-use crate::budget::Budget;
-use crate::eval::{Evaluator, Fault};
-use crate::program::{Expression, SymbolId};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Place, Solution, Value};
+use puz_language::eval::{Evaluator, Fault};
+use puz_language::program::{Expression, SymbolId};
+use puz_language::puzzle::Puzzle;
 
 pub struct Reader<'a> {
     pub puzzle: &'a Puzzle,

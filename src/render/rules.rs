@@ -1,11 +1,12 @@
 //! A puzzle's rules as its solver reads them.
 
+use puz_base::budget::Budget;
+use puz_language::board::Value;
+use puz_language::eval::Evaluator;
+use puz_language::program::{self, DeclaredParameter, ExpressionKind, FileOrigin, Role, Rule};
+use puz_language::puzzle::Puzzle;
+
 use super::words::spell;
-use crate::board::Value;
-use crate::budget::Budget;
-use crate::eval::Evaluator;
-use crate::program::{self, DeclaredParameter, ExpressionKind, FileOrigin, Role, Rule};
-use crate::puzzle::Puzzle;
 
 /// The sentences of the rules in force, and the numbers that this puzzle gives them.
 pub fn rules_in_words(puzzle: &Puzzle, budget: &Budget) -> Vec<String> {

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
+use puz_language::board::{Board, Direction, Place};
+use puz_language::grid::Grid;
+pub use puz_language::grid::Point;
+use puz_language::program::{Colour, Position, Style};
 use rustc_hash::FxHashSet;
-
-use crate::board::{Board, Direction, Place};
-use crate::grid::Grid;
-pub use crate::grid::Point;
-use crate::program::{Colour, Position, Style};
 
 /// A page: boards in order, and the words around them.
 #[derive(Clone, Debug, Default)]

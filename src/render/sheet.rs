@@ -1,15 +1,16 @@
 //! The pages for a puzzle and for what a solve found.
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Filling, Piece, Place, Solution, Value};
+use puz_language::eval::Evaluator;
+use puz_language::program::{Colour, Copies, Position, Subject, SymbolId, Type};
+use puz_language::puzzle::Puzzle;
+use puz_tools::solve::{Solved, Status};
+
 use super::answer;
 use super::scene::{Glyph, Ink, Medium, Pen, Scene, Sheet};
 use super::words::{value_words, verdict};
-use crate::board::{Filling, Piece, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::eval::Evaluator;
-use crate::program::{Colour, Copies, Position, Subject, SymbolId, Type};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::solve::{Solved, Status};
 
 impl Sheet {
     /// A page with the puzzle's title and author, and no board yet.

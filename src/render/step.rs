@@ -1,5 +1,15 @@
 //! One step: in words, on a board, and as JSON.
 
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
+use puz_base::source::Failure;
+use puz_language::board::{Place, Value};
+use puz_language::program::{Colour, LayerContent, PlaceKind, Position, Style};
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Cause, Origin};
+use puz_tools::deduce::Gist;
+use puz_tools::explain::{Fact, Step, Technique};
+use puz_tools::unknown::Question;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -8,16 +18,6 @@ use super::fact::{FactJson, draw_walls, facts_words, listed, near_words, partial
 use super::instance::{InstanceJson, instances};
 use super::scene::{Glyph, Medium, Pen, Symbol};
 use super::words::value_words;
-use crate::board::{Place, Value};
-use crate::budget::Budget;
-use crate::model::{Cause, Origin};
-use crate::ordering::Order;
-use crate::program::{Colour, LayerContent, PlaceKind, Position, Style};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::deduce::Gist;
-use crate::tools::explain::{Fact, Step, Technique};
-use crate::tools::unknown::Question;
 
 /// Past these, places and facts are only counted. The JSON has them all.
 const MOST_PLACES: usize = 6;

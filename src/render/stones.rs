@@ -1,11 +1,11 @@
 //! The stones of a game: on cells, as pieces of several cells, and along edges.
 
+use puz_language::board::Place;
+use puz_language::program::{Colour, PlaceKind, Position, Style, SymbolId};
+use puz_language::puzzle::Puzzle;
 use rustc_hash::FxHashSet;
 
 use super::scene::{Glyph, Lattice, Medium, Pen, Scene, Symbol, border};
-use crate::board::Place;
-use crate::program::{Colour, PlaceKind, Position, Style, SymbolId};
-use crate::puzzle::Puzzle;
 
 impl Scene {
     /// If the rules draw the stones, a picture gets only the outlines of the pieces.

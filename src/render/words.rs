@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::board::{Mark, Value};
-use crate::budget::Stop;
-use crate::program::MarkArgument;
-use crate::puzzle::Puzzle;
-use crate::tools::count::{self, Counted};
-use crate::tools::solve::Status;
+use puz_base::budget::Stop;
+use puz_language::board::{Mark, Value};
+use puz_language::program::MarkArgument;
+use puz_language::puzzle::Puzzle;
+use puz_tools::count::{self, Counted};
+use puz_tools::solve::Status;
 
 /// Clockwise from the top, each with its ASCII.
 pub(super) const ARROWS: [(char, char); 4] = [('↑', '^'), ('→', '>'), ('↓', 'v'), ('←', '<')];

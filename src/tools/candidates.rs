@@ -5,19 +5,22 @@
 
 use std::ops::ControlFlow;
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::Failure;
+use puz_engine::Shard;
+use puz_engine::cover::Census;
+use puz_language::board::Value;
+use puz_language::program::LayerId;
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::search::{Outcome, Search};
+use puz_solver::lower::{Engine, Route, Stats};
+use puz_solver::model::{
+    Bit, Cause, Demand, LayerEncoding, Model, Origin, OriginId, ValueEncoding,
+};
+use puz_solver::optimise::Preserves;
+
 use super::solve::{self, Options};
 use super::unknown::{Question, Unknown, unknowns};
-use crate::board::Value;
-use crate::budget::{Budget, Stop};
-use crate::engine::Shard;
-use crate::engine::cover::Census;
-use crate::lower::search::{Outcome, Search};
-use crate::lower::{Engine, Route, Stats};
-use crate::model::{Bit, Cause, Demand, LayerEncoding, Model, Origin, OriginId, ValueEncoding};
-use crate::optimise::Preserves;
-use crate::program::LayerId;
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
 
 /// A wide range's candidates are listed only this far.
 const MOST_LISTED: usize = 4096;

@@ -1,20 +1,20 @@
 //! Holds a puzzle against what its setter meant: one solution, which its `solution` blocks show.
 
+use puz_base::budget::Budget;
+use puz_base::limits::ERRORS_SHOWN;
+use puz_base::source::{Diagnostic, Failure, Span};
+use puz_language::board::{Domain, Filling, LayerLayout, Part, Place, Solution, Value};
+use puz_language::eval::{Breach, Broken, Evaluator};
+use puz_language::program::{Layer, LayerContent, Role, Shapes};
+use puz_language::puzzle::{Answer, Intended, Puzzle};
+use puz_solver::ground::{self, ground};
+use puz_solver::lower::export::answer_bits;
+use puz_solver::lower::plain_search;
+use puz_solver::lower::search::Outcome;
 use rustc_hash::FxHashMap;
 
 use super::lemmas::{self, Lemmas};
 use super::solve::{self, Solved, Status};
-use crate::board::{Domain, Filling, LayerLayout, Part, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::eval::{Breach, Broken, Evaluator};
-use crate::ground::{self, ground};
-use crate::limits::ERRORS_SHOWN;
-use crate::lower::export::answer_bits;
-use crate::lower::plain_search;
-use crate::lower::search::Outcome;
-use crate::program::{Layer, LayerContent, Role, Shapes};
-use crate::puzzle::{Answer, Intended, Puzzle};
-use crate::source::{Diagnostic, Failure, Span};
 
 pub enum Checked {
     /// The `solution` blocks break rules, so nothing was searched.

@@ -1,20 +1,20 @@
 //! Judges what a person has entered on a board, by the rules and not by comparing with an answer.
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Domain, Filling, LayerLayout, Part, Place, Solution, Value};
+use puz_language::eval::{Broken, Evaluator};
+use puz_language::program::{LayerId, Role};
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{self, ground};
+use puz_solver::lower::plain_search;
+use puz_solver::lower::search::Outcome;
+use puz_solver::model::{Bit, Cause, Demand};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::check::{BrokenRule, describe, is_whole};
 use super::optimum::optimise;
 use super::unknown::{Question, Unknown, unknowns};
-use crate::board::{Domain, Filling, LayerLayout, Part, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::eval::{Broken, Evaluator};
-use crate::ground::{self, ground};
-use crate::lower::plain_search;
-use crate::lower::search::Outcome;
-use crate::model::{Bit, Cause, Demand};
-use crate::program::{LayerId, Role};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
 
 const AS_WRITTEN: ground::Options = ground::Options { lemmas: false };
 

@@ -1,11 +1,12 @@
 //! Writes a puzzle as the problem of another solver.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{self, ground};
+use puz_solver::lower::{cover, export};
+
 use super::solve::{self, Status};
-use crate::budget::Budget;
-use crate::ground::{self, ground};
-use crate::lower::{cover, export};
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {

@@ -7,15 +7,15 @@
 
 use std::borrow::Cow;
 
-use crate::board::{Mark, Solution};
-use crate::budget::Budget;
-use crate::eval::{Broken, Evaluator};
-use crate::ground::{self, ground};
-use crate::lower::plain_search;
-use crate::lower::search::Outcome;
-use crate::program::{Expression, ExpressionKind, Literal, MarkKindId, Role, Rule};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Mark, Solution};
+use puz_language::eval::{Broken, Evaluator};
+use puz_language::program::{Expression, ExpressionKind, Literal, MarkKindId, Role, Rule};
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{self, ground};
+use puz_solver::lower::plain_search;
+use puz_solver::lower::search::Outcome;
 
 /// What a proof may take before a search, which it is only meant to speed up.
 const BEFORE_A_SEARCH: Effort = Effort { conflicts: 2_000, marks: 16 };
@@ -182,7 +182,7 @@ fn refute(denial: &Puzzle, conflicts: u64, budget: &Budget) -> Result<Proof, Fai
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tools::solve::tests::load;
+    use crate::solve::tests::load;
 
     /// The sentences of the lemmas that a search would use.
     fn used(text: &str, lemmas: Lemmas) -> Vec<String> {

@@ -1,17 +1,18 @@
 //! Solves many puzzles that differ only in their given numbers, grounding the rules once.
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::Failure;
+use puz_engine::houses::{Houses, Solver, Verdict};
+use puz_language::board::{Place, Value};
+use puz_language::program::ClueFieldId;
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{self, ground};
+use puz_solver::lower::houses::{cell_integers, clues_are_givens, houses};
+use puz_solver::lower::search::Outcome;
+use puz_solver::lower::{Engine, plain_search};
+use puz_solver::model::{IntegerId, Model};
+
 use super::solve::{Options, Status};
-use crate::board::{Place, Value};
-use crate::budget::{Budget, Stop};
-use crate::engine::houses::{Houses, Solver, Verdict};
-use crate::ground::{self, ground};
-use crate::lower::houses::{cell_integers, clues_are_givens, houses};
-use crate::lower::search::Outcome;
-use crate::lower::{Engine, plain_search};
-use crate::model::{IntegerId, Model};
-use crate::program::ClueFieldId;
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
 
 /// A line with more solutions than this is counted sooner by an engine.
 const MOST_COUNTED: u64 = 200;
@@ -196,7 +197,7 @@ impl LineSolver<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tools::solve::tests::load;
+    use crate::solve::tests::load;
 
     fn template(rules: &str) -> Option<Template> {
         let puzzle = load(&format!("use sudoku\n{rules}"));

@@ -1,5 +1,11 @@
 //! Holds candidates, explanations, minimized and generated puzzles against their definitions.
 
+use puz_base::budget::Budget;
+use puz_base::source::NoFiles;
+use puz_language::board::Value;
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::ground_rules_apart;
+use puz_solver::model::{Bit, Cause, Model, Node, Origin};
 use rustc_hash::FxHashSet;
 
 use super::candidates::candidates;
@@ -9,12 +15,6 @@ use super::generate::{Generator, Request, Symmetry};
 use super::minimize::minimize;
 use super::solve::{Status, solve};
 use super::unknown::{Question, Unknown, unknowns};
-use crate::board::Value;
-use crate::budget::Budget;
-use crate::ground::ground_rules_apart;
-use crate::model::{Bit, Cause, Model, Node, Origin};
-use crate::puzzle::Puzzle;
-use crate::source::NoFiles;
 
 /// Each with its rows, columns and the tokens to scatter. They have few enough inputs to try all.
 const GENRES: [(&str, usize, usize, &[&str]); 7] = [

@@ -1,8 +1,8 @@
 //! The separate questions that an answer settles, such as the digit of one cell.
 
-use crate::board::{LayerLayout, List, Place, Value};
-use crate::model::{Bit, LayerEncoding, Model, ValueEncoding};
-use crate::program::{LayerId, Program, SymbolId};
+use puz_language::board::{LayerLayout, List, Place, Value};
+use puz_language::program::{LayerId, Program, SymbolId};
+use puz_solver::model::{Bit, LayerEncoding, Model, ValueEncoding};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Question {

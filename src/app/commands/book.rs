@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::{Files, NoFiles, Sources};
+use puz_language::board::Solution;
+use puz_render::book::{self, Boards, Section};
+use puz_render::{self as render, Heading, Scene, stop_words};
+use puz_tools::generate::{self, Generator};
+use puz_tools::solve::{self, solve};
+
 use super::common::*;
 use super::{Check, Explain};
 use crate::app::{Diagnostics, Options, Paper, Severity, genres};
-use crate::board::Solution;
-use crate::budget::{Budget, Stop};
-use crate::render::book::{self, Boards, Section};
-use crate::render::{self, Heading, Scene, stop_words};
-use crate::source::{Files, NoFiles, Sources};
-use crate::tools::generate::{self, Generator};
-use crate::tools::solve::{self, solve};
 
 /// The sizes of a worked example, best first.
 const EXAMPLE_SIZES: [u64; 3] = [5, 4, 6];

@@ -1,9 +1,10 @@
 //! Finds the values that each place takes in some solution.
 
+use puz_render as render;
+use puz_tools::candidates;
+
 use super::common::*;
 use super::game;
-use crate::render;
-use crate::tools::candidates;
 
 /// Finds the values that each place can take, or the value of each move of a game.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -1,20 +1,21 @@
 //! Passes a puzzle that has one solution, which agrees with its `solution` blocks.
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::{Files, Sources};
+use puz_language::board::Solution;
+use puz_language::check::library;
+use puz_language::program::Colour;
+use puz_render::json::Located;
+use puz_render::{Scene, stop_words, verdict};
+use puz_tools::check::{self, BrokenRule, Checked};
+use puz_tools::solve::{self, Solved};
+
 use super::common::*;
 use super::solve::Found;
 use crate::app::job::Loaded;
 use crate::app::list::Line;
 use crate::app::{Diagnostics, Severity};
-use crate::board::Solution;
-use crate::budget::{Budget, Stop};
-use crate::check::library;
 use crate::play::Match;
-use crate::program::Colour;
-use crate::render::json::Located;
-use crate::render::{Scene, stop_words, verdict};
-use crate::source::{Files, Sources};
-use crate::tools::check::{self, BrokenRule, Checked};
-use crate::tools::solve::{self, Solved};
 
 /// Passes only if the puzzle has one solution, which agrees with its `solution` blocks.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -110,7 +111,7 @@ pub(in crate::app) fn load_unless_genre(
     let mut names = library::names().into_iter().chain([library::PRELUDE]);
     let is_of_library = names.any(|name| library::source(name) == Some(&text));
     let mut sources = Sources::default();
-    match crate::check::load(name, text, files, parameters, &mut sources, budget) {
+    match puz_language::check::load(name, text, files, parameters, &mut sources, budget) {
         Ok(program) if is_of_library || Puzzle::is_rules_only(&program) => Err(sources),
         Ok(program) => Ok(Puzzle::read(sources, program, budget)),
         Err(failure) => Ok(Err((sources, failure))),

@@ -1,12 +1,13 @@
 //! Writes a puzzle in another program's format.
 
+use puz_formats as formats;
+use puz_render::playable::Playable;
+use puz_tools::{export, solve};
+
 use super::common::*;
 use crate::app::list::{Line, Stencilled};
 use crate::app::unread;
-use crate::formats;
 use crate::play::Match;
-use crate::render::playable::Playable;
-use crate::tools::{export, solve};
 
 /// Writes the puzzle as a `.puz` file, a link, or a problem for another solver.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -3,14 +3,15 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 
+use puz_base::budget::Stop;
+use puz_language::board::Solution;
+use puz_render::{Scene, bare, count_words};
+use puz_tools::count::{self, Counted};
+
 use super::common::*;
 use crate::app::exact_cover::{ExactCover, no_picture};
 use crate::app::list::Line;
 use crate::app::{Options, Shard};
-use crate::board::Solution;
-use crate::budget::Stop;
-use crate::render::{Scene, bare, count_words};
-use crate::tools::count::{self, Counted};
 
 /// More boards than this make no useful picture.
 const PICTURE_SOLUTIONS: usize = 1_000;

@@ -1,9 +1,10 @@
 //! Says why there is no solution, why there are several, or how the one is found.
 
+use puz_language::board::Solution;
+use puz_render::explanation;
+use puz_tools::explain::{Explanation, Grade, explain, why_not};
+
 use super::common::*;
-use crate::board::Solution;
-use crate::render::explanation;
-use crate::tools::explain::{Explanation, Grade, explain, why_not};
 
 /// Says why there is no solution, why there are several, or how the one is found.
 #[derive(Clone, Debug, Default, Deserialize)]

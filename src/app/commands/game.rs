@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use puz_base::limits;
+use puz_render::stop_words;
+use puz_tools::count::Counted;
+
 use super::common::*;
-use crate::limits;
 use crate::play::{Analysis, Match, Move, Skill, Strength, Values};
-use crate::render::stop_words;
-use crate::tools::count::Counted;
 
 pub const THINKING_TIME: Duration = Duration::from_secs(1);
 

@@ -4,6 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use puz_base::budget::{Budget, Stop};
+use puz_render::stop_words;
+use puz_tools::generate::{self, Generated, Generator, Unmade, fingerprint};
 use rustc_hash::FxHashSet;
 use web_time::SystemTime;
 
@@ -13,9 +16,6 @@ use crate::app::fault::NoResult;
 use crate::app::{
     Diagnostics, Difficulty, Keep, Options, Severity, Symmetry, in_order, one_picture,
 };
-use crate::budget::{Budget, Stop};
-use crate::render::stop_words;
-use crate::tools::generate::{self, Generated, Generator, Unmade, fingerprint};
 
 /// Some rules allow no puzzle at all, so there is always a time to give up.
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);

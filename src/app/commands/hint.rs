@@ -1,9 +1,10 @@
 //! Points out a mistake in a solver's work, or gives the easiest next step.
 
+use puz_render as render;
+use puz_tools::explain::{self, Explanation};
+
 use super::common::*;
 use crate::app::Stage;
-use crate::render;
-use crate::tools::explain::{self, Explanation};
 
 /// Points out a mistake in a solver's work, or gives the easiest next step.
 #[derive(Clone, Debug, Default, Deserialize)]

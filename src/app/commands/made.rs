@@ -1,8 +1,9 @@
 //! A puzzle that `generate` or `minimize` has made. It is the puzzle of its report.
 
+use puz_language::program::{PlaceKind, RegionSetting};
+use puz_render::bare;
+
 use super::common::*;
-use crate::program::{PlaceKind, RegionSetting};
-use crate::render::bare;
 
 pub(super) struct Made {
     pub text: String,

@@ -1,12 +1,13 @@
 //! Takes away the clues and marks that a puzzle doesn't need.
 
+use puz_base::budget::Budget;
+use puz_render::{stop_words, verdict};
+use puz_tools::minimize::minimize;
+
 use super::common::*;
 use super::made::Made;
 use super::solve::SolvedJson;
 use crate::app::fault::NoResult;
-use crate::budget::Budget;
-use crate::render::{stop_words, verdict};
-use crate::tools::minimize::minimize;
 
 /// Takes away the clues and marks that the puzzle doesn't need.
 #[derive(Clone, Debug, Default, Deserialize)]

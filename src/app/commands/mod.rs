@@ -40,6 +40,9 @@ pub(super) use solve::SolvedJson;
 mod common {
     pub use std::sync::Arc;
 
+    pub use puz_base::source::{Diagnostic, Failure};
+    pub use puz_language::puzzle::Puzzle;
+    pub use puz_render::{Sheet, json};
     pub use serde::{Deserialize, Serialize};
     pub use serde_json::Value as Json;
 
@@ -49,7 +52,4 @@ mod common {
     pub(super) use crate::app::request::Command;
     pub(super) use crate::app::stats::Stopwatch;
     pub use crate::app::{Format, Outcome, Printer, Report, Status};
-    pub use crate::puzzle::Puzzle;
-    pub use crate::render::{Sheet, json};
-    pub use crate::source::{Diagnostic, Failure};
 }

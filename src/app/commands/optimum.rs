@@ -1,11 +1,12 @@
 //! What the commands do about `most` and `fewest`, and one solution with no verdict on it.
 
+use puz_language::board::Solution;
+use puz_render::{Scene, bare, stop_words};
+use puz_solver::lower::Engine;
+use puz_tools::optimum::{Optimised, optimise};
+
 use super::common::*;
 use super::solve::SolvedJson;
-use crate::board::Solution;
-use crate::lower::Engine;
-use crate::render::{Scene, bare, stop_words};
-use crate::tools::optimum::{Optimised, optimise};
 
 /// Finds the optimum, and then gives `command` the puzzle whose solutions are the best ones.
 pub(super) fn among_the_best(

@@ -1,10 +1,11 @@
 //! Draws the unsolved board.
 
+use puz_render::bare;
+
 use super::common::*;
 use super::game;
 use crate::app::list::Line;
 use crate::play::Match;
-use crate::render::bare;
 
 /// Draws the unsolved board.
 #[derive(Clone, Debug, Default, Deserialize)]

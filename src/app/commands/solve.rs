@@ -3,18 +3,19 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use puz_base::budget::{Budget, Stop};
+use puz_language::board::Solution;
+use puz_render::bare;
+use puz_solver::lower::Engine;
+use puz_tools::count::{self, Counted};
+use puz_tools::explain::{Explanation, explain};
+use puz_tools::solve::{self, Solved};
+
 use super::common::*;
 use super::game;
 use super::optimum::Unproved;
 use crate::app::exact_cover::ExactCover;
 use crate::app::list::{Line, Stencilled};
-use crate::board::Solution;
-use crate::budget::{Budget, Stop};
-use crate::lower::Engine;
-use crate::render::bare;
-use crate::tools::count::{self, Counted};
-use crate::tools::explain::{Explanation, explain};
-use crate::tools::solve::{self, Solved};
 
 /// The verdict is known by then, so the search for its reason gets only this long.
 const EXPLAINING_TIME: Duration = Duration::from_secs(2);

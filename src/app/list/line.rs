@@ -2,17 +2,18 @@
 
 use std::sync::{Arc, OnceLock};
 
+use puz_base::budget::Budget;
+use puz_formats::sudoku::Grid;
+use puz_language::board::{Clue, Filling, Solution, Value};
+use puz_language::program::{Drawing, Subject};
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::{Engine, Stats};
+use puz_tools::list::{LineSolver, Template};
+use puz_tools::solve::{Solved, Status};
+
 use super::stencil::{Stencil, Stencilled};
 use super::{List, under_rules};
 use crate::app::{Job, Printer, Report};
-use crate::board::{Clue, Filling, Solution, Value};
-use crate::budget::Budget;
-use crate::formats::sudoku::Grid;
-use crate::lower::{Engine, Stats};
-use crate::program::{Drawing, Subject};
-use crate::puzzle::Puzzle;
-use crate::tools::list::{LineSolver, Template};
-use crate::tools::solve::{Solved, Status};
 
 /// What the grids of one size and alphabet share.
 pub(super) struct Kind {

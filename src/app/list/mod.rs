@@ -11,14 +11,14 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 pub(super) use line::Line;
+use line::{Kind, Workspace};
+use puz_base::budget::{Budget, Stop};
+use puz_formats::sudoku::{BadLine, Grid, Reader};
+use puz_language::check::library;
+use puz_language::edit;
 pub(super) use stencil::Stencilled;
 
 use super::{Diagnostics, Job, Listener, Options, Outcome, Printer, Report, Severity};
-use crate::budget::{Budget, Stop};
-use crate::check::library;
-use crate::edit;
-use crate::formats::sudoku::{BadLine, Grid, Reader};
-use line::{Kind, Workspace};
 
 /// How many pairs of a size and an alphabet one list may have on the quick paths.
 const KINDS: usize = 32;

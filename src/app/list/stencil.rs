@@ -3,8 +3,9 @@
 //!
 //! It is cut from what the ordinary path prints for made-up grids, so it knows no format.
 
+use puz_formats::sudoku::Grid;
+
 use crate::app::Printer;
-use crate::formats::sudoku::Grid;
 
 /// What goes into the slots.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,12 +4,13 @@ use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::WINDOWS_1252;
+use puz_base::source::Diagnostic;
+use puz_formats as formats;
+use puz_language::syntax;
 
 use crate::app::{self, Diagnostics, Outcome, Report, Severity};
 use crate::cli::limits::watchdog;
 use crate::cli::{Session, files, input};
-use crate::source::Diagnostic;
-use crate::{formats, syntax};
 
 #[derive(clap::Args)]
 pub struct Arguments {

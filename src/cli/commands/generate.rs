@@ -5,11 +5,12 @@ use std::io::ErrorKind;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf, is_separator};
 
+use puz_base::source::Diagnostic;
+
 use crate::app::commands::Generate;
 use crate::app::{Format, Job, Outcome, Report, Request};
 use crate::cli::input::{self, Inputs};
 use crate::cli::{Session, files};
-use crate::source::Diagnostic;
 
 pub fn run(genre: &PathBuf, generate: &Generate, session: &mut Session) {
     let is_folder = |path: &&Path| path.is_dir() || path.to_string_lossy().ends_with(is_separator);

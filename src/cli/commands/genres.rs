@@ -1,10 +1,11 @@
 //! `puz genres`.
 
+use puz_base::ordering::Order;
+use puz_render::json;
+
 use crate::app::genres::{self, FAMILIES, Genre, GenreDetails};
 use crate::app::{Format, Printer, Report};
 use crate::cli::Session;
-use crate::ordering::Order;
-use crate::render::json;
 
 const PAGE_WIDTH: usize = 100;
 const FAMILY_WIDTH: usize = 14;

@@ -10,12 +10,12 @@ mod play;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use puz_base::source::Diagnostic;
 
 use super::input::{self, Inputs};
 use super::{Session, files, lsp};
 use crate::app::commands::*;
 use crate::app::{Format, Outcome, Report, Request, Shard};
-use crate::source::Diagnostic;
 
 // A subcommand's arguments are built only when it runs, which shortens every start.
 #[derive(Subcommand)]

@@ -3,9 +3,10 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use puz_base::source::Diagnostic;
+
 use crate::app::genres;
 use crate::cli::{Session, files};
-use crate::source::Diagnostic;
 
 #[derive(clap::Args)]
 pub struct Arguments {

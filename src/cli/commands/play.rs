@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use puz_base::budget::Budget;
+use puz_base::limits::LIST_LINE_BYTES;
+use puz_base::source::{Diagnostic, Failure, FileId, Span};
+use puz_formats::Decoder;
+use puz_language::puzzle::Puzzle;
 use rustc_hash::FxHashMap;
 
 use crate::app::commands::{self, Play, THINKING_TIME};
 use crate::app::{Diagnostics, Format, Job, Outcome, Report, Severity};
-use crate::budget::Budget;
 use crate::cli::input::{self, unreadable};
 use crate::cli::{Session, files, flags};
-use crate::formats::Decoder;
-use crate::limits::LIST_LINE_BYTES;
 use crate::play::{self, Match, Skill};
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, FileId, Span};
 
 const COMMANDS: &str = "`undo`, `hint`, `moves`, `save FILE`, `help` or `quit`";
 const INPUT: &str = "<stdin>";

@@ -8,13 +8,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use puz_base::limits::SOURCE_BYTES;
+use puz_base::ordering::Order;
+use puz_base::source::Files;
+use puz_formats as formats;
 pub use replace::{create, ensure_writable, replace};
 use watch::Watcher;
-
-use crate::formats;
-use crate::limits::SOURCE_BYTES;
-use crate::ordering::Order;
-use crate::source::Files;
 
 /// Finds what `use "…"` names beside the file that says it.
 #[derive(Default)]

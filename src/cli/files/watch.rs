@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
+use puz_base::source::Diagnostic;
 
 use crate::app::{Format, Outcome};
 use crate::cli::{Flags, Session, files};
-use crate::source::Diagnostic;
 
 /// An editor saves in several steps, which count as one if they are this close.
 const SETTLE: Duration = Duration::from_millis(60);

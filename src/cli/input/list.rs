@@ -6,14 +6,15 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use puz_base::source::Diagnostic;
+use puz_base::stack;
+use puz_formats::Decoder;
+use puz_formats::sudoku::{Grid, Reader};
+
 use super::{Dealer, Opened, unreadable};
 use crate::app::{self, Job, List, ListWorker, Report};
 use crate::cli::Session;
 use crate::cli::output::Results;
-use crate::formats::Decoder;
-use crate::formats::sudoku::{Grid, Reader};
-use crate::source::Diagnostic;
-use crate::stack;
 
 /// A batch grows until it takes this long, so that locks and writes cost little and results flow.
 const BATCH_TIME: Duration = Duration::from_millis(4);

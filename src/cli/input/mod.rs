@@ -5,13 +5,14 @@ mod list;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use puz_base::source::{Diagnostic, closest};
+use puz_engine as engine;
+use puz_formats::{self as formats, Decoder, Format};
+use puz_language::check::library;
+
 use super::limits::interrupt;
 use super::{Session, files};
 use crate::app::{self, Job, Request, Shard, genres};
-use crate::check::library;
-use crate::engine;
-use crate::formats::{self, Decoder, Format};
-use crate::source::{Diagnostic, closest};
 
 /// The name of standard input.
 pub const STANDARD: &str = "<stdin>";

@@ -8,9 +8,9 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering};
 
 use mimalloc::MiMalloc;
+use puz_base::budget::{ALLOCATED, Stop};
 
 use super::watchdog;
-use crate::budget::{ALLOCATED, Stop};
 
 /// A thread adds to the shared count in steps of this size, so that threads don't contend for it.
 const STEP: isize = 16 << 10;

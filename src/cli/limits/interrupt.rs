@@ -29,7 +29,7 @@ static PRESSED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     let _ = unsafe { low_level::register(consts::SIGINT, move || on_press(&flag)) };
     #[cfg(unix)]
     {
-        use crate::budget::Stop;
+        use puz_base::budget::Stop;
         let flag = pressed.clone();
         let stop = move || if flag.load(Ordering::SeqCst) { Stop::Interrupted } else { Stop::Time };
         let _ = unsafe { low_level::register(consts::SIGALRM, move || watchdog::give_up(stop())) };

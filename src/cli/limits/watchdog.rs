@@ -8,9 +8,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use puz_base::budget::Stop;
+
 use super::allocator::CEILING;
 use crate::app::Outcome;
-use crate::budget::Stop;
 
 /// What the process says as it ends.
 pub struct LastWords {

@@ -8,11 +8,11 @@ use ls_types::{
     InitializeResult, MarkupContent, MarkupKind, OneOf, Position, ServerCapabilities, ServerInfo,
     TextDocumentSyncKind, TextDocumentSyncOptions, TextEdit,
 };
+use puz_formats::{self as formats, Format};
+use puz_language::syntax;
 
 use super::workspace::{Buffer, Workspace};
 use crate::editor::{CompletionKind, Document, Location, position};
-use crate::formats::{self, Format};
-use crate::syntax;
 
 pub fn greeting() -> InitializeResult {
     let sync = TextDocumentSyncOptions {

@@ -6,11 +6,12 @@ mod server;
 mod uri;
 mod workspace;
 
+use connection::Connection;
+use puz_base::source::Diagnostic;
+use server::Server;
+
 use super::Session;
 use crate::app::Outcome;
-use crate::source::Diagnostic;
-use connection::Connection;
-use server::Server;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -7,13 +7,13 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use ls_types::{TextDocumentContentChangeEvent, TextDocumentItem, Uri};
+use puz_base::budget::Budget;
+use puz_base::source::{Files, SourceFile};
 use tempfile::TempDir;
 
 use super::{answers, uri};
-use crate::budget::Budget;
 use crate::cli::files::{self, Disk};
 use crate::editor::Document;
-use crate::source::{Files, SourceFile};
 
 /// How long one answer may take. An editor asks again at the next keystroke.
 const PATIENCE: Duration = Duration::from_secs(2);

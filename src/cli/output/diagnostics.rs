@@ -6,11 +6,11 @@ use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents, Severity,
     SourceCode, SourceSpan, SpanContents, ThemeCharacters, ThemeStyles,
 };
+use puz_base::limits::ERRORS_SHOWN;
+use puz_base::source::{Diagnostic, FileId, Sources, Span};
+use puz_render::{TextStyle, printable};
 
 use crate::app::{self, Diagnostics};
-use crate::limits::ERRORS_SHOWN;
-use crate::render::{TextStyle, printable};
-use crate::source::{Diagnostic, FileId, Sources, Span};
 
 /// A longer line is cut down to what lies around its labels.
 const LINE_CHARACTERS: usize = 160;

@@ -7,11 +7,11 @@ mod results;
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
+pub use progress::Progress;
+pub use results::{Results, Tally};
 use tempfile::SpooledTempFile;
 
 use super::files;
-pub use progress::Progress;
-pub use results::{Results, Tally};
 
 /// What is held in memory for a file, before it spills into a nameless one.
 const SPOOL_BYTES: usize = 1 << 20;

@@ -4,13 +4,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use num_bigint::BigUint;
+use puz_base::budget::{Budget, Stop};
 
 use super::frontier::Sweep;
 use super::orbits::{Orbits, Permutation};
 use super::walk::{Step, Walk};
 use super::{PAUSE, Problem, tasks_for};
-use crate::budget::{Budget, Stop};
-use crate::engine::{Shard, on_threads};
+use crate::{Shard, on_threads};
 
 /// A walk with less work than this is over before a thread or a sweep would have paid off.
 const SHORT_WALK: u64 = 400_000;

@@ -106,7 +106,7 @@ impl Dense {
                 .map(|(singles, items)| singles ^ u64::MAX >> (64 - items.len()))
                 .collect(),
             #[cfg(target_arch = "x86_64")]
-            can_extract: crate::engine::has_avx2(),
+            can_extract: crate::has_avx2(),
             items,
             singles,
             multiples,

@@ -10,11 +10,11 @@ use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry as Slot;
 
 use num_bigint::BigUint;
+use puz_base::budget::{Budget, Stop};
 use rustc_hash::FxHashMap;
 
 use super::orbits::Orbits;
 use super::{Item, Problem, Rows};
-use crate::budget::{Budget, Stop};
 
 /// The work that a sweep may do before it has shown that it merges.
 const FIRST_TURN: f64 = 3e5;

@@ -19,14 +19,14 @@ use std::ops::ControlFlow;
 
 pub use count::{Census, Tally};
 pub use frontier::Sweep;
+use orbits::Orbits;
 pub use orbits::{Permutation, count_fixed};
 pub use problem::{Entry, Item, Problem};
+use puz_base::budget::{Budget, Stop};
 pub use rows::Rows;
+use walk::{Step, Walk};
 
 use super::Shard;
-use crate::budget::{Budget, Stop};
-use orbits::Orbits;
-use walk::{Step, Walk};
 
 /// The work between two looks at the clock.
 const PAUSE: u64 = 200_000;

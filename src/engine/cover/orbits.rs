@@ -6,12 +6,12 @@
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
 use rustc_hash::FxHashMap;
 
 use super::{Entry, Item, Problem, Rows, Tally};
-use crate::budget::Budget;
-use crate::engine::Shard;
-use crate::ordering::Order;
+use crate::Shard;
 
 /// For each option, its image.
 pub type Permutation = Vec<u32>;

@@ -6,9 +6,10 @@
 
 use std::sync::Arc;
 
+use puz_base::ordering::Order;
+
 use super::walk::{Matrix, Node};
 use super::{Item, Problem, Rows};
-use crate::ordering::Order;
 
 type Items = u128;
 /// Some of the options of one stage.

@@ -156,7 +156,7 @@ impl<'a> Walk<'a> {
 impl Trail {
     fn advance_by_bits(&mut self, matrix: &mut impl Matrix, pause: u64) -> Step {
         #[cfg(target_arch = "x86_64")]
-        if crate::engine::has_avx2() {
+        if crate::has_avx2() {
             // SAFETY: the processor has the instructions that the function is compiled for.
             return unsafe { self.advance_with_avx2(matrix, pause) };
         }

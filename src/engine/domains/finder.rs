@@ -2,11 +2,12 @@
 //! variable with the most recent conflicts for each value left (dom/wdeg: Boussemart, Hemery,
 //! Lecoutre and Sais).
 
+use puz_base::budget::{Budget, Stop};
+
 use super::network::Network;
 use super::propagate::Propagation;
 use super::state::State;
 use super::{MOST_VALUES, Problem, Scope, Values, each, members};
-use crate::budget::{Budget, Stop};
 
 pub enum Found {
     /// The value of each variable.

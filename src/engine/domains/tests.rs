@@ -1,7 +1,7 @@
 use fastrand::Rng;
+use puz_base::budget::Budget;
 
 use super::{Equation, Finder, Found, Problem, Relation, Scope, each, members};
-use crate::budget::Budget;
 
 fn holds(problem: &Problem, values: &[usize]) -> bool {
     let sum = |scope| members(scope).map(|variable| values[variable] as i32).sum::<i32>();

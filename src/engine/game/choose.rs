@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use puz_base::budget::{Budget, Stop};
+
 use super::rules::Rules;
 use super::search::{Search, within_effort};
 use super::solve::{Bounds, FIRST_EFFORT};
 use super::{MOST_CELLS, Move, Strength};
-use crate::budget::{Budget, Stop};
 
 /// The move to play so far, and what is known of it.
 struct Choice {

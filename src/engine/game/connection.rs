@@ -1,12 +1,13 @@
 //! Games that are won by joining two sides, where one player's chain shuts out the other's.
 
+use puz_base::budget::Stop;
+
 use super::bits::Bits;
 use super::h_search::{Links, Terrain};
 use super::position::Position;
 use super::rules::{After, Evaluation, Race, Ranked, Rules, Score, Tuning};
 use super::symmetry::Symmetry;
 use super::{Crossing, Description, Move};
-use crate::budget::Stop;
 
 const FAR: u32 = 1 << 12;
 

@@ -1,5 +1,7 @@
 //! Games that are won by filling a line, with stones placed on any empty cell.
 
+use puz_base::budget::Stop;
+
 use super::bits::Bits;
 use super::lines::{Lines, blocking};
 use super::maker_breaker::{MakerBreaker, Tally, WHOLE};
@@ -7,7 +9,6 @@ use super::position::Position;
 use super::rules::{After, Evaluation, Race, Ranked, Rules, Score, Tuning};
 use super::search::{Halt, Meter};
 use super::{Description, Move};
-use crate::budget::Stop;
 
 pub struct FreePlacement<const N: usize> {
     lines: Lines<N>,

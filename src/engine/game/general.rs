@@ -1,10 +1,10 @@
 //! Any game at all, on a board of any size, by asking a forward model.
 
+use puz_base::budget::Stop;
 use smallvec::SmallVec;
 
 use super::rules::{After, Evaluation, Ranked, Rules, Score, Tuning, score};
 use super::{Fate, Move};
-use crate::budget::Stop;
 
 /// Holds a position, and knows the rules.
 pub trait ForwardModel {

@@ -1,11 +1,12 @@
 //! Games that are won by filling a line, and whose stones fall.
 
+use puz_base::budget::Stop;
+
 use super::bits::Bits;
 use super::lines::{Lines, blocking};
 use super::position::Position;
 use super::rules::{After, Evaluation, Ranked, Rules, Score, Tuning};
 use super::{Description, Move};
-use crate::budget::Stop;
 
 pub struct Gravity<const N: usize> {
     lines: Lines<N>,

@@ -7,11 +7,12 @@
 
 use std::cmp::Reverse;
 
+use puz_base::ordering::Order;
+
 use super::bits::Bits;
 use super::search::{Halt, Meter};
 use super::symmetry::Symmetry;
 use super::table::Table;
-use crate::ordering::Order;
 
 /// A line with n empty cells weighs this over 2^n. Erdős and Selfridge showed that Breaker, to
 /// move, holds if the lines weigh less than this in all.

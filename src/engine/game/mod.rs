@@ -28,12 +28,11 @@ mod tests;
 
 use std::time::Duration;
 
+use bits::Bits;
 pub use description::{Crossing, Description, Goal, PatternRules, Term};
 pub use general::ForwardModel;
-
-use crate::budget::{Budget, Stop};
-use bits::Bits;
 use position::Position;
+use puz_base::budget::{Budget, Stop};
 use rules::Rules;
 use search::Search;
 

@@ -1,11 +1,12 @@
 //! Any game whose moves and endings are patterns of two kinds of stone.
 
+use puz_base::budget::Stop;
+
 use super::bits::Bits;
 use super::position::Position;
 use super::rules::{After, Evaluation, Ranked, Rules, Score, Tuning, score};
 use super::symmetry::Symmetry;
 use super::{Description, Fate, Move, PatternRules, Term};
-use crate::budget::Stop;
 
 pub struct Patterns<const N: usize> {
     /// The player who starts comes first.

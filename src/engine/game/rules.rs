@@ -2,9 +2,10 @@
 
 use std::hash::Hash;
 
+use puz_base::budget::Stop;
+
 use super::search::{Halt, Meter};
 use super::{Fate, Move};
-use crate::budget::Stop;
 
 /// A result for one player: 0 for a draw, and for a win one more than the empty cells left at the
 /// end. It doesn't depend on the way to a position, and a sooner win scores more.

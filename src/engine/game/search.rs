@@ -6,10 +6,11 @@
 
 use std::cmp::Reverse;
 
+use puz_base::budget::{Budget, Stop};
+
 use super::Move;
 use super::rules::{After, Evaluation, Ranked, Rules, Score};
 use super::table::Table;
-use crate::budget::{Budget, Stop};
 
 /// Why a search gave no answer. What it had proved stays in the table.
 #[derive(Clone, Copy, Debug)]

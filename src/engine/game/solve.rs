@@ -3,10 +3,11 @@
 
 use std::time::Duration;
 
+use puz_base::budget::{Budget, Stop};
+
 use super::rules::{After, Rules, Score};
 use super::search::{Halt, Search, within_effort};
 use super::{Analysis, Fate, MOST_CELLS, Move, Solver, Strength};
-use crate::budget::{Budget, Stop};
 
 pub const FIRST_EFFORT: u64 = 64;
 /// The search recurses, so it looks no further ahead than this.

@@ -61,7 +61,7 @@ pub struct Bands {
 impl Bands {
     pub fn solve(&mut self, givens: &[u8], solution: &mut [u8]) -> Verdict {
         #[cfg(target_arch = "x86_64")]
-        if crate::engine::has_avx2() {
+        if crate::has_avx2() {
             // SAFETY: the processor has the instructions that the function is compiled for.
             return unsafe { self.solve_with_avx2(givens, solution) };
         }

@@ -1,7 +1,7 @@
 //! The kernel for any houses: singles, locked candidates, and guesses where conflicts have been.
 
 use super::{Houses, Values, Verdict};
-use crate::engine::cover::Rows;
+use crate::cover::Rows;
 
 /// When the dead ends times the cells come to this, a line is left to the search, which learns.
 const MOST_WORK: usize = 1 << 18;

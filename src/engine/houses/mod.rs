@@ -8,9 +8,10 @@ mod lanes;
 #[cfg(test)]
 mod tests;
 
-use super::cover::Rows;
 use bands::Bands;
 use general::{General, Tables};
+
+use super::cover::Rows;
 
 /// A set of values, of which value `v` is bit `v - 1`.
 pub type Values = u32;

@@ -6,10 +6,11 @@
 //! a reduction deletes three quarters of those that have not been used of late, the highest LBD
 //! first.
 
+use puz_base::ordering::Order;
+
 use super::lists::Lists;
 use super::trail::Reason;
 use super::{Lit, Trail};
-use crate::ordering::Order;
 
 /// A clause is its length, its `Quality`, and where the last search for a watch ended; then its
 /// literals, of which the first two are watched.

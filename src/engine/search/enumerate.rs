@@ -4,9 +4,10 @@
 //! After a solution the last open decision is flipped, and the search may not jump back past a
 //! flipped decision until everything under it has been visited.
 
+use puz_base::budget::{Budget, Stop};
+
 use super::trail::Reason;
 use super::{Lit, Outcome, Solver, Trail};
-use crate::budget::{Budget, Stop};
 
 impl Solver {
     /// Visits one solution for each way to set `shown`, for as long as `visit` says to go on.

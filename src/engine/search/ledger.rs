@@ -4,8 +4,8 @@
 //! charged for the literals that it adds, for each use of one of its longer clauses in conflict
 //! analysis, and for the work of its propagators.
 
-use crate::budget::Budget;
-use crate::ordering::Order;
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
 
 /// The highest account. Its number must fit into a clause's header.
 pub const LAST_ACCOUNT: u32 = (1 << 19) - 1;

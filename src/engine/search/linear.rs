@@ -4,10 +4,10 @@
 //! that is larger (the counter method of pseudo-Boolean solvers). It wakes only when the slack is
 //! less than the largest addend, and explains lazily.
 
+use puz_base::ordering::Order;
 use smallvec::SmallVec;
 
 use super::{Conflict, Lit, Propagator, PropagatorId, Solver, Trail};
-use crate::ordering::Order;
 
 /// A number in the order encoding (Crawford and Baker): it is 0 or one of some rising amounts, each
 /// with a literal that says "at least this". Clauses must already make each imply the one before.

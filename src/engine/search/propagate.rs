@@ -4,11 +4,12 @@
 //! their two watched literals (as in Chaff, with MiniSat's blocking literals), and then the
 //! propagators in order of priority, until nothing more follows.
 
+use puz_base::budget::{Budget, Stop};
+
 use super::clauses::{HEADER, SEARCH_POSITION, Watch};
 use super::solver::Trigger;
 use super::trail::Reason;
 use super::{Conflict, Lit, Priority, Solver};
-use crate::budget::{Budget, Stop};
 
 /// The work between two readings of the clock.
 const CLOCK_INTERVAL: u64 = 50_000;

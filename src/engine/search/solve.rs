@@ -4,8 +4,9 @@
 //! Assumptions are the first decisions, as in MiniSat, so a failure under them yields an
 //! unsatisfiable core.
 
+use puz_base::budget::{Budget, Stop};
+
 use super::{Lit, Solver, Trail};
-use crate::budget::{Budget, Stop};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {

@@ -1,7 +1,8 @@
 //! Holds a constraint against brute force.
 
+use puz_base::budget::Budget;
+
 use super::{Lit, Solver};
-use crate::budget::Budget;
 
 /// Checks that what `install` adds over so many `variables` means what `holds` says: it has the
 /// same solutions, and every reason and conflict that speaks of those variables alone is sound.

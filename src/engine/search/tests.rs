@@ -1,9 +1,9 @@
 use batsat::{BasicSolver, SolverInterface, lbool};
 use fastrand::Rng;
+use puz_base::budget::{Budget, Stop};
 
 use super::testing::check_propagator;
 use super::{Lit, OrderEncoding, Outcome, Solver};
-use crate::budget::{Budget, Stop};
 
 fn random_lits(random: &mut Rng, variables: usize, length: usize) -> Vec<Lit> {
     (0..length)

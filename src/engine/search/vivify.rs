@@ -5,9 +5,10 @@
 //! deletion, on the clauses of low LBD that it has not yet seen, for a share of the work that the
 //! search did since the last round. So a puzzle that takes few conflicts never meets it.
 
+use puz_base::budget::{Budget, Stop};
+
 use super::trail::Reason;
 use super::{Lit, Solver};
-use crate::budget::{Budget, Stop};
 
 /// Vivification may take one part of work for this many of the search.
 const WORK_SHARE: u64 = 5;

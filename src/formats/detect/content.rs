@@ -1,7 +1,7 @@
 //! Tells a format from its content.
 
 use super::Format;
-use crate::formats::{dlx, non, penpa, puzzlink, sudoku, tatham};
+use crate::{dlx, non, penpa, puzzlink, sudoku, tatham};
 
 /// So many lines that are not comments show what a text is.
 const TELLING_LINES: usize = 20_000;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::content::{holds_sudoku, is_link, is_statement};
-use crate::formats::sudoku::stands_alone;
+use crate::sudoku::stands_alone;
 
 /// The text without its fences and the prose around them, and the line on which each fence opens.
 /// Every line keeps its number, so that errors point at the right one.

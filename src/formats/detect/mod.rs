@@ -9,16 +9,16 @@ mod tests;
 use std::borrow::Cow;
 use std::io::{self, Read};
 
-pub use super::foreign::refuse_binary;
 pub(super) use content::link_format;
 pub use content::{detect, is_link};
 pub(super) use parts::SECOND_PUZZLE_HINT;
 pub use parts::{Part, parts};
+use puz_base::limits::SOURCE_BYTES;
+use puz_base::source::Diagnostic;
 
 use super::decode::Decoder;
+pub use super::foreign::refuse_binary;
 use super::{foreign, sudoku};
-use crate::limits::SOURCE_BYTES;
-use crate::source::Diagnostic;
 
 /// So much of a stream is enough to tell that it is a list of sudokus in rows.
 const LIST_HEAD_BYTES: usize = 16 << 10;

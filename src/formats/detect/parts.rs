@@ -1,7 +1,7 @@
 //! Cuts an input that holds several puzzles into one text for each.
 
 use super::{Format, is_link};
-use crate::formats::non;
+use crate::non;
 
 pub const SECOND_PUZZLE_HINT: &str =
     "this command takes one puzzle; `puz solve` and `puz check` take lists";
@@ -14,7 +14,7 @@ pub struct Part<'a> {
 }
 
 /// The nonograms of a pack, or links that stand one to a line. Any other text is one part; a list
-/// of sudokus is streamed by [`Reader`](crate::formats::sudoku::Reader) instead.
+/// of sudokus is streamed by [`Reader`](crate::sudoku::Reader) instead.
 pub fn parts(format: Format, text: &str) -> Vec<Part<'_>> {
     let mut parts = match format {
         Format::Non => cut(text, non::is_divider, false),

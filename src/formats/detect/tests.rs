@@ -1,8 +1,9 @@
 use std::io::{self, Read};
 
+use puz_base::source::Failure;
+
 use super::*;
-use crate::formats::{dlx, import};
-use crate::source::Failure;
+use crate::{dlx, import};
 
 const LINE: &str =
     "1.3.5...9.5.7...2.7......5..3..6.8..5.7.....4.9.2...6....6.8.1.6.8......9...4.6..";

@@ -1,10 +1,11 @@
 //! Refuses what a user's files add to the library's rules, or take from them.
 
+use puz_base::source::{Diagnostic, Span};
+use puz_language::program::{Role, Subject};
+use puz_language::puzzle::Puzzle;
+
 use super::Target;
-use crate::formats::quoted;
-use crate::program::{Role, Subject};
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Span};
+use crate::quoted;
 
 pub fn refuse(
     target: Target,

@@ -1,18 +1,19 @@
 //! Turns a puzzle that has only the library's rules into a draft.
 
-use super::Target;
-use crate::board::{Clue, Value};
-use crate::budget::Budget;
-use crate::eval::Evaluator;
-use crate::formats::draft::{Draft, Mark, Parameter, Picture, Use, renumbered};
-use crate::formats::quoted;
-use crate::ordering::Order;
-use crate::program::{
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
+use puz_base::source::{Diagnostic, Failure, Span};
+use puz_language::board::{Clue, Value};
+use puz_language::eval::Evaluator;
+use puz_language::program::{
     DeclaredParameter, FieldContent, FileOrigin, MarkUse, MarkValue, PatternPart, Role,
     documentation, introduction,
 };
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, Span};
+use puz_language::puzzle::Puzzle;
+
+use super::Target;
+use crate::draft::{Draft, Mark, Parameter, Picture, Use, renumbered};
+use crate::quoted;
 
 pub fn draft_of(
     target: Target,

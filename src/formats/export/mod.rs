@@ -9,13 +9,13 @@ mod extract;
 mod take;
 
 pub(super) use extract::rules_in_words;
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, Files, Span};
+use puz_language::puzzle::Puzzle;
 
 use super::draft::Draft;
 use super::link::payload;
 use super::{fpuzzles, puzzlink, sudoku};
-use crate::budget::Budget;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, Files, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {

@@ -1,13 +1,14 @@
 //! How a writer empties a draft.
 
+use puz_base::source::Diagnostic;
+use puz_language::program::ClueSite;
+
 use super::Target;
-use crate::formats::draft::{Draft, Parameter, Picture, usual_boxes};
-use crate::program::ClueSite;
-use crate::source::Diagnostic;
+use crate::draft::{Draft, Parameter, Picture, usual_boxes};
 
 impl Draft {
     /// Takes a library file, and those that it uses.
-    pub(in crate::formats) fn take_use(&mut self, name: &str) -> bool {
+    pub(crate) fn take_use(&mut self, name: &str) -> bool {
         let Some(at) = self.uses.iter().position(|used| used.name == name) else { return false };
         let includes = self.uses.remove(at).includes;
         self.uses.retain(|used| !includes.contains(&used.name.as_str()));
@@ -15,7 +16,7 @@ impl Draft {
     }
 
     /// Takes `use sudoku` and the usual boxes, and gives the size.
-    pub(in crate::formats) fn take_sudoku(&mut self, target: Target) -> Result<usize, Diagnostic> {
+    pub(crate) fn take_sudoku(&mut self, target: Target) -> Result<usize, Diagnostic> {
         if !self.take_use("sudoku") {
             let refusal = self.refuse_the_rest(target).err();
             return Err(refusal.unwrap_or_else(|| target.refusal("anything but a sudoku", None)));
@@ -27,7 +28,7 @@ impl Draft {
         Ok(self.width)
     }
 
-    pub(in crate::formats) fn take_clues(&mut self, site: ClueSite) -> Picture {
+    pub(crate) fn take_clues(&mut self, site: ClueSite) -> Picture {
         let (rows, columns) = self.picture_size(site);
         match self.clues.iter().position(|(other, _)| *other == site) {
             Some(at) => self.clues.remove(at).1,
@@ -36,13 +37,13 @@ impl Draft {
     }
 
     /// Takes a parameter, and gives its numbers.
-    pub(in crate::formats) fn take_parameter(&mut self, name: &str) -> Vec<usize> {
+    pub(crate) fn take_parameter(&mut self, name: &str) -> Vec<usize> {
         let taken = self.parameters.extract_if(.., |parameter| parameter.name == name).last();
         let value = taken.map(|parameter| parameter.value).unwrap_or_default();
         value.split(' ').map(str::parse).collect::<Result<_, _>>().unwrap_or_default()
     }
 
-    pub(in crate::formats) fn refuse_the_rest(&self, target: Target) -> Result<(), Diagnostic> {
+    pub(crate) fn refuse_the_rest(&self, target: Target) -> Result<(), Diagnostic> {
         let with_rule = self.uses.iter().find_map(|used| Some((used.rules.first()?, &used.name)));
         let is_set = |parameter: &&Parameter| parameter.span.is_some();
         let (what, span) = if let Some((rule, name)) = with_rule {

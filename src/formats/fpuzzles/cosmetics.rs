@@ -1,13 +1,13 @@
 //! What f-puzzles only draws. It is unread unless it is a script's copy of a constraint that was read.
 
+use puz_base::source::Diagnostic;
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
 use super::keys::{COPY_TAGS, COSMETICS, KEYS};
 use super::read::Reader;
-use crate::formats::draft::{Cell, Mark, names};
-use crate::formats::sudokupad::{fog, is_blank, items, shown, tag};
-use crate::source::Diagnostic;
+use crate::draft::{Cell, Mark, names};
+use crate::sudokupad::{fog, is_blank, items, shown, tag};
 
 /// The key and the text of a cage that SudokuPad takes for metadata, and does not draw.
 pub fn carried(cage: &Json) -> Option<(&str, &str)> {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::formats::draft::Cell;
-use crate::formats::sudokupad::Stamp;
+use crate::draft::Cell;
+use crate::sudokupad::Stamp;
 
 #[derive(Serialize)]
 pub struct Document {

@@ -3,7 +3,7 @@
 use Number::*;
 use Shape::*;
 
-use crate::formats::draft::Draft;
+use crate::draft::Draft;
 
 /// Keys that are `true`, and their library files.
 pub const FLAGS: [(&str, &str); 5] = [

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use puz_base::ordering::Order;
+use puz_base::source::Diagnostic;
+use puz_language::program::ClueSite;
 use serde_json::Value as Json;
 
 use super::cosmetics::carried;
@@ -9,14 +12,9 @@ use super::keys::{
     CELL_KEYS, COPY_TAGS, COSMETICS, DIAGONALS, FLAGS, KEYS, Key, NEGATIVES, Number, OTHERS,
     STYLE_KEYS, Shape, has_unclear_ratios,
 };
-use crate::formats::draft::{Cell, Draft, Mark, Picture, names, usual_boxes};
-use crate::formats::quoted;
-use crate::formats::sudokupad::{
-    Metadata, Origin, fog, integer, is_blank, items, other_keys, shown,
-};
-use crate::ordering::Order;
-use crate::program::ClueSite;
-use crate::source::Diagnostic;
+use crate::draft::{Cell, Draft, Mark, Picture, names, usual_boxes};
+use crate::quoted;
+use crate::sudokupad::{Metadata, Origin, fog, integer, is_blank, items, other_keys, shown};
 
 type Outcome = Result<(), Diagnostic>;
 

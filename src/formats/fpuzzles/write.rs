@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use puz_base::source::Diagnostic;
+use puz_language::program::ClueSite;
+
 use super::json::{Body, Document, Square, name, names};
 use super::keys::{
     DIAGONALS, Drawn, FLAGS, KEYS, Key, NEGATIVES, Number, Shape, has_unclear_ratios,
 };
-use crate::formats::draft::{Cell, Draft, Mark, usual_boxes};
-use crate::formats::export::Target;
-use crate::formats::sudokupad::{Stamp, fog};
-use crate::program::ClueSite;
-use crate::source::Diagnostic;
+use crate::draft::{Cell, Draft, Mark, usual_boxes};
+use crate::export::Target;
+use crate::sudokupad::{Stamp, fog};
 
 const BLACK: &str = "#000000";
 const WHITE: &str = "#FFFFFF";

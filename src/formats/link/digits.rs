@@ -2,9 +2,10 @@
 //!
 //! Such sites have pages for variants too, so the rest of the link must be known to say nothing.
 
+use puz_language::program::ClueSite;
+
 use super::Link;
-use crate::formats::draft::{Draft, Picture};
-use crate::program::ClueSite;
+use crate::draft::{Draft, Picture};
 
 /// The words of an address that don't suggest a variant. Nor does a code of two letters.
 const PLAIN_WORDS: &str = "sudoku sudokus sudokusolver classic standard puzzle puzzles grid board \

@@ -6,11 +6,11 @@ pub mod payload;
 use std::borrow::Cow;
 
 use percent_encoding::percent_decode_str;
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure};
 
 use super::draft::Draft;
 use super::{Format, puzzlink, sudokumaker, sudokupad};
-use crate::budget::Budget;
-use crate::source::{Diagnostic, Failure};
 
 pub const COPY_AGAIN: &str = "copy the whole link again, and put it in quotes on a command line";
 

@@ -8,10 +8,10 @@ use std::ops::Range;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::percent_decode_str;
+use puz_base::limits::DECODED_LINK_BYTES;
+use puz_base::source::Diagnostic;
 
 use super::COPY_AGAIN;
-use crate::limits::DECODED_LINK_BYTES;
-use crate::source::Diagnostic;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Damage {

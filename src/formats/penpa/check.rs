@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use puz_base::source::Diagnostic;
+use puz_language::board::{Place, Value};
+use puz_language::grid::Point;
+use puz_language::program::{PlaceKind, Subject};
+use puz_render::{AnswerLayer, Glyph, Ink, Symbol, place_kind};
 use serde_json::{Value as Json, json};
 
 use super::draw::{Canvas, WALL, diagonal, half};
 use super::legend::Legend;
 use super::write::Page;
-use crate::board::{Place, Value};
-use crate::formats::playable::Play;
-use crate::grid::Point;
-use crate::program::{PlaceKind, Subject};
-use crate::render::{AnswerLayer, Glyph, Ink, Symbol, place_kind};
-use crate::source::Diagnostic;
+use crate::playable::Play;
 
 /// One of the player's tools.
 #[derive(Clone, Copy, PartialEq)]

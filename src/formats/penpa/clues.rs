@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use puz_base::source::Failure;
+use puz_language::board::{Direction, Place, Value};
+use puz_language::grid::Point;
+use puz_language::program::{ClueSite, FieldContent, PatternPart, PlaceKind};
+
 use super::drawing::{GAP, around, is_centre};
 use super::look::{self, Atom, Look};
 use super::read::{Reader, cell_of};
-use crate::board::{Direction, Place, Value};
-use crate::grid::Point;
-use crate::program::{ClueSite, FieldContent, PatternPart, PlaceKind};
-use crate::source::Failure;
 
 /// More tokens than this are not tried for one pattern.
 const MOST_CANDIDATES: usize = 200;

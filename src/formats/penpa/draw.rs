@@ -2,17 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use puz_base::source::Diagnostic;
+use puz_language::board::{Direction, Place};
+use puz_language::grid::{Feature, Point};
+use puz_language::program::{Colour, PlaceKind, Position};
+use puz_render::{Glyph, Item, Lattice, Pen, Scene, Symbol, palette};
 use serde_json::{Value as Json, json};
 
 use super::drawing::{SUFFIXES, SURFACES};
 use super::look::{colour_name, way, way_index};
 use super::write::Page;
-use crate::board::{Direction, Place};
-use crate::formats::playable::character;
-use crate::grid::{Feature, Point};
-use crate::program::{Colour, PlaceKind, Position};
-use crate::render::{Glyph, Item, Lattice, Pen, Scene, Symbol, palette};
-use crate::source::Diagnostic;
+use crate::playable::character;
 
 type Outcome = Result<(), Diagnostic>;
 

@@ -2,17 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_base::ordering::Order;
+use puz_language::board::Direction;
+use puz_language::grid::Point;
+use puz_language::program::Position;
 use serde_json::Value as Json;
 
 use super::lattice::{LARGEST, Lattice};
 use super::look::{self, Atom, Look, diagonal, pointer, shape, way, written};
 use super::text::{CELLS, COLOURS, HAS_COLOURS, PROBLEM, Text};
-use crate::board::Direction;
-use crate::formats::sketch::Paint;
-use crate::formats::sudokupad::{integer, is_blank, items, shown};
-use crate::grid::Point;
-use crate::ordering::Order;
-use crate::program::Position;
+use crate::sketch::Paint;
+use crate::sudokupad::{integer, is_blank, items, shown};
 
 /// The colours of a surface, from 1.
 pub const SURFACES: [&str; 12] = [

@@ -1,7 +1,7 @@
 //! How Penpa+ numbers the points of its grids.
 
-use crate::grid::Point;
-use crate::program::Position;
+use puz_language::grid::Point;
+use puz_language::program::Position;
 
 /// The most rows or columns, margins included.
 pub const LARGEST: i32 = 100;

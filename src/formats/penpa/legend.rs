@@ -1,10 +1,11 @@
 //! What the `.penpa` files of a genre say: how setters draw it, where its `show` lines don't tell.
 
+use puz_base::source::Diagnostic;
+use puz_language::check::library;
+use puz_language::program::Program;
+
 use super::look::{self, Atom, numbers};
-use crate::check::library;
-use crate::formats::rules::{Data, first_word};
-use crate::program::Program;
-use crate::source::Diagnostic;
+use crate::rules::{Data, first_word};
 
 pub const ENDING: &str = ".penpa";
 

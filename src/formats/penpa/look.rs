@@ -1,10 +1,11 @@
 //! What stands at one point, in words that a link and a scene share, and how alike two looks are.
 
-use crate::board::Direction;
-use crate::formats::playable::character;
-use crate::grid::Point;
-use crate::program::{Colour, Position};
-use crate::render::{Glyph, Ink, Item, Pen, Symbol};
+use puz_language::board::Direction;
+use puz_language::grid::Point;
+use puz_language::program::{Colour, Position};
+use puz_render::{Glyph, Ink, Item, Pen, Symbol};
+
+use crate::playable::character;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Atom {

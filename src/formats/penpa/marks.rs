@@ -2,18 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_base::ordering::Order;
+use puz_base::source::{Failure, Span};
+use puz_language::board::{List, Mark, Place, Value};
+use puz_language::eval::Evaluator;
+use puz_language::grid::Point;
+use puz_language::program::{ClueSite, MarkArgument, MarkKindId, PlaceKind};
+use puz_render::{Glyph, Item};
+
 use super::drawing::{Course, Path, around, is_centre};
 use super::look::{self, Atom, Look, colour_name, way};
 use super::probe;
 use super::read::{Reader, cell_of};
-use crate::board::{List, Mark, Place, Value};
-use crate::eval::Evaluator;
-use crate::formats::draft;
-use crate::grid::Point;
-use crate::ordering::Order;
-use crate::program::{ClueSite, MarkArgument, MarkKindId, PlaceKind};
-use crate::render::{Glyph, Item};
-use crate::source::{Failure, Span};
+use crate::draft;
 
 /// Some cells that a mark may stand on.
 struct Site<'p> {

@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use puz_base::budget::Budget;
+use puz_base::source::{Failure, Sources};
+use puz_language::board::{Mark, Place};
+use puz_language::check;
+use puz_language::eval::Evaluator;
+use puz_language::grid::Point;
+use puz_language::program::{LayerContent, Program, Role};
+use puz_language::puzzle::Puzzle;
+use puz_render::{Glyph, Item, Medium, Scene};
+
 use super::look::{self, Atom, Look, shape};
-use crate::board::{Mark, Place};
-use crate::budget::Budget;
-use crate::check;
-use crate::eval::Evaluator;
-use crate::formats::draft::Draft;
-use crate::formats::rules::Rules;
-use crate::grid::Point;
-use crate::program::{LayerContent, Program, Role};
-use crate::puzzle::Puzzle;
-use crate::render::{Glyph, Item, Medium, Scene};
-use crate::source::{Failure, Sources};
+use crate::draft::Draft;
+use crate::rules::Rules;
 
 pub struct Probe<'a> {
     pub puzzle: Puzzle,

@@ -1,23 +1,24 @@
 //! Reads a link as a puzzle of some rules.
 
+use puz_base::budget::Budget;
+use puz_base::limits::LINK_FIGURES;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::grid::Point;
+use puz_language::program::{ClueSite, Form, LayerContent, LayerId, PlaceKind, Program, Subject};
+use puz_render::place_kind;
+
 use super::drawing::{Drawing, around, is_centre, is_vertex};
 use super::legend::{self, ENDING, Legend};
 use super::look::{self, Atom, shape, way};
 use super::probe::{self, Probe};
 use super::stored;
 use super::text::{self, TAGS, Text};
-use crate::budget::Budget;
-use crate::formats::draft::{Cell, Draft, joined};
-use crate::formats::link::bare;
-use crate::formats::link::payload::Damage;
-use crate::formats::rules::Rules;
-use crate::formats::sudokupad::{Origin, is_blank, items, shown};
-use crate::formats::{carried, quoted, span_of};
-use crate::grid::Point;
-use crate::limits::LINK_FIGURES;
-use crate::program::{ClueSite, Form, LayerContent, LayerId, PlaceKind, Program, Subject};
-use crate::render::place_kind;
-use crate::source::{Diagnostic, Failure};
+use crate::draft::{Cell, Draft, joined};
+use crate::link::bare;
+use crate::link::payload::Damage;
+use crate::rules::Rules;
+use crate::sudokupad::{Origin, is_blank, items, shown};
+use crate::{carried, quoted, span_of};
 
 pub struct Reader<'a> {
     pub rules: &'a Rules<'a>,

@@ -1,14 +1,15 @@
 //! Accounts for what is no clue and no mark: parts of the answer that are given, holes, a parameter
 //! in the margin, and what stays unread.
 
+use puz_base::source::Failure;
+use puz_language::grid::Point;
+use puz_language::program::{LayerContent, RegionSetting};
+
 use super::drawing::{Course, Path, around};
 use super::look::{self, Atom, shape};
 use super::read::{Reader, cell_of};
-use crate::formats::draft::{Cell, Draft, Mark, names, renumbered, usual_boxes};
-use crate::formats::sketch::{Sketch, place};
-use crate::grid::Point;
-use crate::program::{LayerContent, RegionSetting};
-use crate::source::Failure;
+use crate::draft::{Cell, Draft, Mark, names, renumbered, usual_boxes};
+use crate::sketch::{Sketch, place};
 
 /// The rows and columns of the cells that a point touches, however far out.
 fn touched(point: Point) -> Vec<(i64, i64)> {

@@ -2,23 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Domain, Filling, LayerLayout, Part, Place, Solution, Value};
+use puz_language::edit::region_labels;
+use puz_language::eval::Evaluator;
+use puz_language::grid::Point;
+use puz_language::program::{ClueFieldId, Layer, LayerContent, PlaceKind, Role};
+use puz_language::puzzle::Puzzle;
 use serde_json::Value as Json;
 
 use super::drawing::Drawing;
 use super::look::Atom;
 use super::probe::unless_faulty;
 use super::text::{ANSWER, ANY_OF, Text};
-use crate::board::{Domain, Filling, LayerLayout, Part, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::edit::region_labels;
-use crate::eval::Evaluator;
-use crate::formats::draft::{Draft, Picture, joined};
-use crate::formats::rules::Rules;
-use crate::formats::sudokupad::{integer, items, shown};
-use crate::grid::Point;
-use crate::program::{ClueFieldId, Layer, LayerContent, PlaceKind, Role};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
+use crate::draft::{Draft, Picture, joined};
+use crate::rules::Rules;
+use crate::sudokupad::{integer, items, shown};
 
 /// The lists of a check in which all must match.
 const LISTS: [&str; 6] = ["surface", "loopline", "loopedge", "wall", "number", "symbol"];

@@ -8,11 +8,11 @@ use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
 use percent_encoding::percent_decode_str;
+use puz_base::limits::DECODED_LINK_BYTES;
 use serde_json::Value as Json;
 
-use crate::formats::carried;
-use crate::formats::link::payload::Damage;
-use crate::limits::DECODED_LINK_BYTES;
+use crate::carried;
+use crate::link::payload::Damage;
 
 const SITE: &str = "https://swaroopg92.github.io/penpa-edit/";
 

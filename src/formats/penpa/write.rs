@@ -1,5 +1,10 @@
 //! Writes a link in solve mode.
 
+use puz_base::source::Diagnostic;
+use puz_language::grid::{Kind, Point, Spot};
+use puz_language::program::{Position, Squares};
+use puz_language::puzzle::Puzzle;
+use puz_render::{self as render, Glyph, Scene};
 use serde_json::{Value as Json, json};
 
 use super::check::Check;
@@ -7,15 +12,10 @@ use super::draw::Canvas;
 use super::lattice::{LARGEST, Lattice};
 use super::legend::Legend;
 use super::text::{self, ALL_OF, CELLS, COLOURS, HAS_COLOURS, PROBLEM, STAMP, TAGS, VERSION};
-use crate::formats::carried;
-use crate::formats::export::Target;
-use crate::formats::playable::Play;
-use crate::formats::sudokupad::fog;
-use crate::grid::{Kind, Point, Spot};
-use crate::program::{Position, Squares};
-use crate::puzzle::Puzzle;
-use crate::render::{self, Glyph, Scene};
-use crate::source::Diagnostic;
+use crate::carried;
+use crate::export::Target;
+use crate::playable::Play;
+use crate::sudokupad::fog;
 
 /// The pixels of a cell's width.
 const SIZE: f32 = 38.0;

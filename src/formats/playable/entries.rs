@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_language::board::{Domain, Place, Value};
+use puz_language::grid::Point;
+use puz_language::program::{Position, Subject};
+use puz_render::{AnswerLayer, Glyph, Ink, Item, value_words};
+
 use super::Play;
-use crate::board::{Domain, Place, Value};
-use crate::grid::Point;
-use crate::program::{Position, Subject};
-use crate::render::{AnswerLayer, Glyph, Ink, Item, value_words};
 
 #[derive(Default)]
 pub struct Entries {

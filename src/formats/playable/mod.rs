@@ -5,16 +5,16 @@ mod entries;
 mod prose;
 
 pub use entries::Entries;
+use puz_base::budget::Budget;
+use puz_base::source::{Failure, Files};
+use puz_language::board::{Direction, Solution, Value};
+use puz_language::puzzle::Puzzle;
+use puz_render::{self as render, AnswerLayer, Medium, Scene, Symbol};
+use puz_tools::solve::{self, Status};
 
 use super::draft::Picture;
 use super::export::{Target, export_with};
 use super::{carried, penpa, sudokupad};
-use crate::board::{Direction, Solution, Value};
-use crate::budget::Budget;
-use crate::puzzle::Puzzle;
-use crate::render::{self, AnswerLayer, Medium, Scene, Symbol};
-use crate::source::{Failure, Files};
-use crate::tools::solve::{self, Status};
 
 /// What a link is to be made from.
 pub struct Order<'a> {

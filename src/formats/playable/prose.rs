@@ -1,10 +1,10 @@
 //! All that a player needs to know, and that the board doesn't show.
 
-use crate::board::Piece;
-use crate::budget::Budget;
-use crate::program::{Copies, FileOrigin, documentation, introduction};
-use crate::puzzle::Puzzle;
-use crate::render::{self, Scene};
+use puz_base::budget::Budget;
+use puz_language::board::Piece;
+use puz_language::program::{Copies, FileOrigin, documentation, introduction};
+use puz_language::puzzle::Puzzle;
+use puz_render::{self as render, Scene};
 
 pub fn of(puzzle: &Puzzle, scene: &Scene, budget: &Budget) -> Vec<String> {
     let Puzzle { sources, program, board } = puzzle;

@@ -1,13 +1,13 @@
 //! Turns what a player has entered in a file into `solution` pictures.
 
+use puz_base::source::Diagnostic;
+use puz_language::edit::region_labels;
+use puz_language::program::ClueSite;
 use rustc_hash::FxHashMap;
 
 use super::layout::Answer;
 use super::places::{Places, Spot, table};
-use crate::edit::region_labels;
-use crate::formats::draft::{Draft, Picture, names};
-use crate::program::ClueSite;
-use crate::source::Diagnostic;
+use crate::draft::{Draft, Picture, names};
 
 type Clues = FxHashMap<Spot, String>;
 

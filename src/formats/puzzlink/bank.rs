@@ -1,19 +1,19 @@
 //! A bank of pieces, sizes or words: the letter of a usual set, or else a count and each item.
 
+use puz_base::budget::Budget;
+use puz_base::source::Diagnostic;
+use puz_language::board::{List, Piece, Value};
+use puz_language::edit;
+use puz_language::eval::Evaluator;
+use puz_language::puzzle::Puzzle;
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
 use super::codes::{BITS, digit};
 use super::fleet;
 use super::write::Writer;
-use crate::board::{List, Piece, Value};
-use crate::budget::Budget;
-use crate::edit;
-use crate::eval::Evaluator;
-use crate::formats::draft::{Draft, Picture};
-use crate::formats::quoted;
-use crate::puzzle::Puzzle;
-use crate::source::Diagnostic;
+use crate::draft::{Draft, Picture};
+use crate::quoted;
 
 /// Gives each item as the parameter lists it.
 type ReadItems = fn(Vec<Body>, &mut Draft) -> Result<Vec<String>, Diagnostic>;
@@ -179,7 +179,7 @@ fn plain_source(name: &str, Puzzle { sources, program, board }: &Puzzle) -> Opti
 
 /// The rows of a shape on squares.
 pub fn rows_of(shape: &Piece) -> Vec<Vec<bool>> {
-    let size = |along: fn(&crate::grid::Point) -> i32| {
+    let size = |along: fn(&puz_language::grid::Point) -> i32| {
         shape.cells.iter().map(along).max().unwrap_or(0) as usize / 2 + 1
     };
     let mut rows = vec![vec![false; size(|it| it.x)]; size(|it| it.y)];

@@ -1,13 +1,14 @@
 //! In some genres puzz.link rejects an answer with nothing in it, which the rules themselves allow.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Failure, Files};
+use puz_language::board::{Filling, Solution, Value};
+use puz_language::eval::Evaluator;
+use puz_language::program::Role;
+use puz_language::puzzle::Puzzle;
+
 use super::layout::Blank;
-use crate::board::{Filling, Solution, Value};
-use crate::budget::Budget;
-use crate::eval::Evaluator;
-use crate::formats::draft::Draft;
-use crate::program::Role;
-use crate::puzzle::Puzzle;
-use crate::source::{Failure, Files};
+use crate::draft::Draft;
 
 /// Adds the rule that says so, where it makes a difference.
 pub fn forbid(

@@ -1,8 +1,9 @@
 //! A cursor over a link's body.
 
-use crate::formats::link::COPY_AGAIN;
-use crate::formats::{quoted, span_of};
-use crate::source::Diagnostic;
+use puz_base::source::Diagnostic;
+
+use crate::link::COPY_AGAIN;
+use crate::{quoted, span_of};
 
 #[derive(Clone)]
 pub struct Body<'a> {

@@ -1,8 +1,9 @@
 //! The ways in which a link spells a list of tokens, with `.` for a blank.
 
+use puz_base::source::Diagnostic;
+
 use super::body::Body;
 use super::tokens::{DIGITS, NUMBERS};
-use crate::source::Diagnostic;
 
 #[derive(Clone, Copy)]
 pub enum Code {

@@ -3,6 +3,10 @@
 //! puzz.link says of each point whether a line leaves it to the right and downwards. Here a figure
 //! is a shape whose cells are joined wherever they touch, so it is drawn twice as fine.
 
+use puz_base::limits::PUZZLE_CELLS;
+use puz_base::source::Diagnostic;
+use puz_language::board::Piece;
+use puz_language::puzzle::Puzzle;
 use rustc_hash::FxHashMap;
 
 use super::bank::rows_of;
@@ -12,11 +16,7 @@ use super::file::Lines;
 use super::layout::{Layout, Part};
 use super::loose::Loose;
 use super::places::Spot;
-use crate::board::Piece;
-use crate::formats::draft::{Draft, Picture};
-use crate::limits::PUZZLE_CELLS;
-use crate::puzzle::Puzzle;
-use crate::source::Diagnostic;
+use crate::draft::{Draft, Picture};
 
 const RIGHT: usize = 1;
 const DOWN: usize = 2;

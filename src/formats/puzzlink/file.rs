@@ -2,6 +2,8 @@
 
 use std::iter::Peekable;
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure};
 use serde_json::{Value, json};
 
 use super::body::Body;
@@ -10,10 +12,8 @@ use super::places::Places;
 use super::read::{Misfit, NOTES, Reader};
 use super::write::Writer;
 use super::{Genre, fleet, strokes};
-use crate::budget::Budget;
-use crate::formats::draft::Draft;
-use crate::formats::{quoted, span_of};
-use crate::source::{Diagnostic, Failure};
+use crate::draft::Draft;
+use crate::{quoted, span_of};
 
 const SAVE_AGAIN: &str = "save the puzzle again from puzz.link, and give puz the whole file";
 /// What may follow the blocks: trials, metadata, the undo history, and in old files a link.

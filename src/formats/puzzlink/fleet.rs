@@ -1,9 +1,10 @@
 //! A bank of straight pieces, which puzz.link spells alike in links and in files.
 
+use puz_base::ordering::Order;
+use puz_base::source::Diagnostic;
+
 use super::body::Body;
 use super::codes::{BITS, digit};
-use crate::ordering::Order;
-use crate::source::Diagnostic;
 
 /// The standard fleets, by their letter and their longest ship. Each has one of that length, two of
 /// the next, and so on.

@@ -1,12 +1,12 @@
 //! A `framed` genre keeps in a first row and column of black cells what puzz.link has outside.
 
+use puz_language::program::ClueSite;
 use rustc_hash::FxHashMap;
 
 use super::layout::HOLE;
 use super::places::Spot;
 use super::tokens::{sums_token, totals_of};
-use crate::formats::draft::Draft;
-use crate::program::ClueSite;
+use crate::draft::Draft;
 
 type Clues = FxHashMap<Spot, String>;
 

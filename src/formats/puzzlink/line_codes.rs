@@ -1,9 +1,10 @@
 //! How a link spells the clues of genres with lines that have a direction.
 
+use puz_base::source::Diagnostic;
+
 use super::body::Body;
 use super::codes::Code;
 use super::tokens::{NUMBERS, WAYS};
-use crate::source::Diagnostic;
 
 type Read = Result<String, Diagnostic>;
 

@@ -1,6 +1,8 @@
 //! Links: `https://puzz.link/p?genre/width/height/body`, where a body is a few parts in a row.
 
 use percent_encoding::percent_decode_str;
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure};
 
 use super::body::Body;
 use super::codes::{BITS, Code};
@@ -9,11 +11,9 @@ use super::places::{Places, Spot};
 use super::read::{Misfit, Reader};
 use super::write::Writer;
 use super::{Genre, file, fleet};
-use crate::budget::Budget;
-use crate::formats::draft::Draft;
-use crate::formats::link::COPY_AGAIN;
-use crate::formats::{quoted, span_of};
-use crate::source::{Diagnostic, Failure};
+use crate::draft::Draft;
+use crate::link::COPY_AGAIN;
+use crate::{quoted, span_of};
 
 pub fn names_a_genre(link: &str) -> bool {
     let id = query(link).and_then(|query| query.split('/').next());

@@ -1,9 +1,10 @@
 //! The codes that put several numbers in one clue, or several clues in one number.
 
+use puz_base::source::Diagnostic;
+
 use super::body::Body;
 use super::codes::{Code, digit};
 use super::tokens::{NUMBERS, read_character, read_number, write_character, write_number};
-use crate::source::Diagnostic;
 
 type Tokens = Result<Vec<String>, Diagnostic>;
 

@@ -1,12 +1,13 @@
 //! The parts of a link or a file that are not a value for each place of the grid.
 
+use puz_base::source::Diagnostic;
+
 use super::body::Body;
 use super::file::Lines;
 use super::read::Reader;
 use super::write::Writer;
 use super::{bank, figures, fleet};
-use crate::formats::draft::Draft;
-use crate::source::Diagnostic;
+use crate::draft::Draft;
 
 pub enum Loose<'a> {
     /// Shapes, whose names this parameter lists. Each preset is a letter and a value for it.

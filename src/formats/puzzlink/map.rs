@@ -1,7 +1,7 @@
 //! Pairs of patterns, which turn the values of a link or a file into tokens, and back.
 
 use super::tokens::WAYS;
-use crate::formats::quoted;
+use crate::quoted;
 
 /// Clockwise from the top, each with its bit.
 const ARROW_BITS: [(char, u8); 4] = [('^', 1), ('>', 8), ('v', 2), ('<', 4)];

@@ -31,19 +31,20 @@ mod write;
 use std::borrow::Cow;
 
 pub use file::{is_pzprv3, read as read_file};
+use layout::{Flag, Layout};
 pub use link::{names_a_genre, read};
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, FileId, Files, NoFiles, Span, closest};
+use puz_language::check::library;
+use puz_language::edit;
+use puz_language::program::FileOrigin;
+use puz_language::puzzle::Puzzle;
+use puz_language::syntax;
+use write::Writer;
 
 use super::draft::Draft;
 use super::export::Target;
 use super::{quoted, span_of};
-use crate::budget::Budget;
-use crate::check::library;
-use crate::program::FileOrigin;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, FileId, Files, NoFiles, Span, closest};
-use crate::{edit, syntax};
-use layout::{Flag, Layout};
-use write::Writer;
 
 /// A genre that has a layout.
 pub struct Genre<'a> {

@@ -3,6 +3,9 @@
 use std::iter::Peekable;
 use std::str::SplitWhitespace;
 
+use puz_base::source::{Diagnostic, closest};
+use puz_language::program::ClueSite;
+
 use super::codes::Code;
 use super::layout::{Answer, Blank, Block, Flag, Layout, Part, Use};
 use super::line_codes;
@@ -11,9 +14,7 @@ use super::map::{Map, pair};
 use super::places::{Depth, Places};
 use super::single::Single;
 use super::tokens::CODES;
-use crate::formats::quoted;
-use crate::program::ClueSite;
-use crate::source::{Diagnostic, closest};
+use crate::quoted;
 
 type Parsed<T> = Result<T, String>;
 

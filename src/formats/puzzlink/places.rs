@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::formats::draft::{Cell, Draft};
-use crate::program::ClueSite;
+use puz_language::program::ClueSite;
+
+use crate::draft::{Cell, Draft};
 
 /// How far down and across, in half cells. A cell's centre has two odd numbers.
 pub type Spot = (i32, i32);

@@ -1,18 +1,18 @@
 //! Puts the values of a link or of a file into a draft.
 
+use puz_base::budget::Budget;
+use puz_base::limits::PUZZLE_CELLS;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::program::ClueSite;
+use puz_tools::check::is_valid;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answers::Answers;
 use super::layout::{BACKWARDS, Block, Flag, HOLE, Layout, NO_ARROW, UNUSED, Use, WALL};
 use super::places::{Depth, Places, Spot};
 use super::{Genre, blank, figures, frame, walls};
-use crate::budget::Budget;
-use crate::formats::draft::{Draft, Mark, Picture, names};
-use crate::formats::{quoted, span_of};
-use crate::limits::PUZZLE_CELLS;
-use crate::program::ClueSite;
-use crate::source::{Diagnostic, Failure};
-use crate::tools::check::is_valid;
+use crate::draft::{Draft, Mark, Picture, names};
+use crate::{quoted, span_of};
 
 /// What a player may leave in a file, besides an answer.
 pub const NOTES: [&str; 6] = ["+", "-", "=", "%", "c", "-1"];

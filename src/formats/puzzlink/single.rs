@@ -1,13 +1,14 @@
 //! A clue that stands just once, such as the start of a path, and is given by where it is.
 
+use puz_base::source::Diagnostic;
+use puz_language::program::ClueSite;
+
 use super::body::Body;
 use super::places::{Places, Spot};
 use super::read::Reader;
 use super::tokens::NUMBERS;
 use super::write::Writer;
-use crate::formats::draft::Draft;
-use crate::program::ClueSite;
-use crate::source::Diagnostic;
+use crate::draft::Draft;
 
 pub enum Single<'a> {
     /// A decimal number, which counts these places from 0.

@@ -1,12 +1,13 @@
 //! A player's lines in a file, where they are more than a value for each border.
 
+use puz_base::source::Diagnostic;
+use puz_language::board::Place;
+
 use super::layout::{Block, Use};
 use super::places::{Places, Spot};
 use super::read::Reader;
 use super::write::Writer;
-use crate::board::Place;
-use crate::formats::draft::{Draft, Picture};
-use crate::source::Diagnostic;
+use crate::draft::{Draft, Picture};
 
 /// A line's value without the arrow that a player may note on it, as in `1r`.
 pub fn without_heading<'v>(value: &'v str, block: &Block) -> &'v str {

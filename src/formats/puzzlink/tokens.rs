@@ -1,10 +1,11 @@
 //! How a link spells one clue, for each kind of clue. Tokens are those of the library's genres.
 
+use puz_base::source::Diagnostic;
+
 use super::body::Body;
 use super::codes::{BITS, Code, digit};
 use super::layout::NO_ARROW;
 use super::lists;
-use crate::source::Diagnostic;
 
 type Read = Result<String, Diagnostic>;
 

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{GIVEN_WALL, Layout, Part, Use, WALL};
 use super::places::{Places, Spot};
-use crate::formats::draft::{Draft, Mark};
+use crate::draft::{Draft, Mark};
 
 type Clues = FxHashMap<Spot, String>;
 

@@ -1,19 +1,19 @@
 //! Takes from a draft the values of a link or of a file.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, Span};
+use puz_language::board::{Place, Value};
+use puz_language::program::ClueSite;
+use puz_language::puzzle::{Answer, Puzzle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{BACKWARDS, Block, Flag, HOLE, Layout, Part, Use, WALL};
 use super::map::Map;
 use super::places::{Depth, Places, Spot};
 use super::{Genre, blank, figures, fleet, frame, walls};
-use crate::board::{Place, Value};
-use crate::budget::Budget;
-use crate::formats::draft::{Draft, Mark, names, usual_boxes};
-use crate::formats::export::Target;
-use crate::formats::quoted;
-use crate::program::ClueSite;
-use crate::puzzle::{Answer, Puzzle};
-use crate::source::{Diagnostic, Failure, Span};
+use crate::draft::{Draft, Mark, names, usual_boxes};
+use crate::export::Target;
+use crate::quoted;
 
 type Tokens = FxHashMap<Spot, String>;
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use puz_base::source::{Diagnostic, FileId, Span};
 use smallvec::{SmallVec, smallvec};
 
 use super::characters::{
@@ -10,7 +11,6 @@ use super::characters::{
 use super::fields::{DELIMITERS, Header, Splitter, is_other_member};
 use super::several::{self, Puzzles};
 use super::{BadLine, LARGEST_SIZE, box_height, size_of};
-use crate::source::{Diagnostic, FileId, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

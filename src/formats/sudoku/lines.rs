@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 
+use puz_base::limits::LIST_LINE_BYTES;
+
 use super::fields::{Header, Splitter};
 use super::line::{Kind, Line};
 use super::several::LONG_FIELD;
-use crate::limits::LIST_LINE_BYTES;
 
 pub struct Lines<R> {
     pub input: R,

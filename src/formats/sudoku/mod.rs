@@ -17,15 +17,15 @@ mod tests;
 mod write;
 
 use line::{Kind, Line};
+use puz_base::limits::LIST_LINE_BYTES;
+use puz_base::source::{Diagnostic, Span};
+use puz_language::program::ClueSite;
 pub use reader::Reader;
 pub(super) use write::write;
 
 use super::detect::SECOND_PUZZLE_HINT;
 use super::draft::{Draft, Mark, Picture, usual_box_height};
 use super::span_of;
-use crate::limits::LIST_LINE_BYTES;
-use crate::program::ClueSite;
-use crate::source::{Diagnostic, Span};
 
 const LARGEST_SIZE: usize = 36;
 

@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Read};
 use std::ops::Range;
 
+use puz_base::limits::LIST_LINE_BYTES;
+
 use super::line::{Kind, Line};
 use super::lines::Lines;
 use super::sheet::{self, Found};
 use super::{BadLine, Grid, box_height, size_of, symbols};
-use crate::formats::Decoder;
-use crate::limits::LIST_LINE_BYTES;
+use crate::Decoder;
 
 const FORMS: &str = "a sudoku is 81 cells on one line, or 9 rows of 9, with `.` or `0` for a blank";
 

@@ -3,7 +3,7 @@
 use super::characters::{is_blank, is_pencilled};
 use super::line::Line;
 use super::{BadLine, Grid};
-use crate::formats::quoted;
+use crate::quoted;
 
 const FROM_ZERO: [&str; 2] =
     ["0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789abcdefghijklmnopqrstuvwxyz"];

@@ -1,10 +1,11 @@
 //! Writes a plain sudoku on one line.
 
+use puz_base::source::Diagnostic;
+use puz_language::program::ClueSite;
+
 use super::box_height;
-use crate::formats::draft::Draft;
-use crate::formats::export::Target;
-use crate::program::ClueSite;
-use crate::source::Diagnostic;
+use crate::draft::Draft;
+use crate::export::Target;
 
 const ALPHABETS: [&str; 3] = [
     "ABCDEFGHIJKLMNOPQRSTUVWXYZ",

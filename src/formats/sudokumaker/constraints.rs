@@ -1,11 +1,11 @@
 //! What each type of constraint is in the library.
 
+use puz_base::source::Diagnostic;
 use serde_json::Value as Json;
 
 use super::{GIVENS, REGIONS, ROWS_AND_COLUMNS, Reader};
-use crate::formats::draft::{Cell, Mark, names};
-use crate::formats::sudokupad::{fog, integer, is_blank, items, other_keys, shown};
-use crate::source::Diagnostic;
+use crate::draft::{Cell, Mark, names};
+use crate::sudokupad::{fog, integer, is_blank, items, other_keys, shown};
 
 type Outcome = Result<(), Diagnostic>;
 

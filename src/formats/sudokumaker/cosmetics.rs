@@ -1,13 +1,13 @@
 //! What SudokuMaker only draws.
 
+use puz_base::source::Diagnostic;
+use puz_language::grid::Spot;
 use serde_json::Value as Json;
 
 use super::Reader;
-use crate::formats::draft::names;
-use crate::formats::sketch::{Paint, Shape, Stroke, spot};
-use crate::formats::sudokupad::{is_blank, items, shown};
-use crate::grid::Spot;
-use crate::source::Diagnostic;
+use crate::draft::names;
+use crate::sketch::{Paint, Shape, Stroke, spot};
+use crate::sudokupad::{is_blank, items, shown};
 
 fn paint(code: &Json) -> Option<Paint> {
     Paint::new(code.as_str()?)

@@ -1,10 +1,10 @@
 //! Dots, X and V, and the values that they ban between the cells that have none.
 
+use puz_base::source::Diagnostic;
 use serde_json::Value as Json;
 
 use super::Reader;
-use crate::formats::sudokupad::{integer, items};
-use crate::source::Diagnostic;
+use crate::sudokupad::{integer, items};
 
 const DIFFERENCE: i64 = 200;
 const RATIO: i64 = 201;

@@ -4,6 +4,10 @@ mod constraints;
 mod cosmetics;
 mod edges;
 
+use puz_base::budget::Budget;
+use puz_base::limits::{DECODED_LINK_BYTES, PUZZLE_CELLS};
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::program::ClueSite;
 use serde_json::{Value as Json, json};
 
 use super::draft::{Cell, Draft, Picture, usual_boxes};
@@ -11,10 +15,6 @@ use super::link::payload::{self, Damage};
 use super::sketch::Sketch;
 use super::sudokupad::{Metadata, Origin, integer, is_blank, items, other_keys, shown};
 use super::{quoted, span_of};
-use crate::budget::Budget;
-use crate::limits::{DECODED_LINK_BYTES, PUZZLE_CELLS};
-use crate::program::ClueSite;
-use crate::source::{Diagnostic, Failure};
 
 /// Keys that are read, or that have no bearing on the puzzle.
 const KNOWN: [&str; 15] = [

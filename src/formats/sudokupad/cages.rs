@@ -1,12 +1,12 @@
 //! SudokuPad's cages. Besides killer cages they state rows, columns and extra regions, and carry fog.
 
+use puz_base::source::Diagnostic;
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
 use super::frame::Frame;
 use super::{Origin, fog, integer, is_blank, items, other_keys, shown};
-use crate::formats::draft::{Cell, Draft, Mark, names};
-use crate::source::Diagnostic;
+use crate::draft::{Cell, Draft, Mark, names};
 
 /// Keys that are read, or that only give a cage its look.
 const KNOWN: [&str; 12] = [

@@ -1,7 +1,8 @@
 //! SudokuPad's compact links for a 9 x 9: the givens, then a letter for each further rule.
 
-use crate::formats::draft::{Draft, Picture};
-use crate::program::ClueSite;
+use puz_language::program::ClueSite;
+
+use crate::draft::{Draft, Picture};
 
 /// The character at place `10 * blanks + digit` is that digit, followed by so many blanks.
 const CODES: &str = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwx";

@@ -5,14 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_language::board::{Direction, Place};
+use puz_language::grid::{Point, Spot};
+use puz_language::program::{Colour, Position};
+use puz_render::{Glyph, Item, Pen, Scene, Symbol, palette};
 use serde_json::{Value as Json, json};
 
 use super::write::positions;
-use crate::board::{Direction, Place};
-use crate::formats::playable::character;
-use crate::grid::{Point, Spot};
-use crate::program::{Colour, Position};
-use crate::render::{Glyph, Item, Pen, Scene, Symbol, palette};
+use crate::playable::character;
 
 pub struct Canvas<'a> {
     scene: &'a Scene,
@@ -292,8 +292,10 @@ impl<'a> Canvas<'a> {
 
     pub fn finish(mut self, json: &mut Json) {
         for (edge, colour) in std::mem::take(&mut self.walls) {
-            for stroke in
-                self.scene.grid.strokes(Place { kind: crate::program::PlaceKind::Edge, ..edge })
+            for stroke in self
+                .scene
+                .grid
+                .strokes(Place { kind: puz_language::program::PlaceKind::Edge, ..edge })
             {
                 let points = Vec::from_iter(stroke.into_iter().map(|point| self.spot(point)));
                 let thickness = if colour == palette::INK { 3.0 } else { 5.0 };

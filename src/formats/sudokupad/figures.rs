@@ -1,12 +1,12 @@
 //! What SudokuPad only draws, as strokes and shapes.
 
+use puz_base::limits::LINK_FIGURES;
+use puz_base::source::Diagnostic;
 use serde_json::Value as Json;
 
 use super::frame::Frame;
 use super::{Origin, is_blank, items, shown};
-use crate::formats::sketch::{Paint, Shape, Stroke};
-use crate::limits::LINK_FIGURES;
-use crate::source::Diagnostic;
+use crate::sketch::{Paint, Shape, Stroke};
 
 pub const KEYS: [&str; 4] = ["lines", "arrows", "underlays", "overlays"];
 

@@ -1,6 +1,6 @@
 //! Fog changes no solution. It is kept so that an export shows a player the same puzzle.
 
-use crate::formats::draft::{Cell, Draft, Mark};
+use crate::draft::{Cell, Draft, Mark};
 
 pub const FILE: &str = "sudoku/fog";
 pub const MARK: &str = "light";

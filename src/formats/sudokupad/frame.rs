@@ -1,12 +1,12 @@
 //! Where the sudoku lies among SudokuPad's cells, which may include a margin for outside clues.
 
+use puz_base::source::Diagnostic;
+use puz_language::grid::Spot;
 use serde_json::Value as Json;
 
 use super::{Metadata, Origin, integer, items};
-use crate::formats::draft::Cell;
-use crate::formats::sketch::spot;
-use crate::grid::Spot;
-use crate::source::Diagnostic;
+use crate::draft::Cell;
+use crate::sketch::spot;
 
 /// A row and a column of SudokuPad's cells, counted from 0.
 pub type Position = (usize, usize);

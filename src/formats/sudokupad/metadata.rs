@@ -1,15 +1,15 @@
 //! A puzzle's title, prose, solution and switches. Both kinds of JSON keep them at the top, under
 //! `metadata` or `metaData`, or as cages whose label is `key: text`.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Failure, NoFiles};
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::{is_blank, items, shown};
-use crate::budget::Budget;
-use crate::formats::carried::checksum;
-use crate::formats::draft::{Draft, Picture};
-use crate::formats::export::rules_in_words;
-use crate::source::{Failure, NoFiles};
+use crate::carried::checksum;
+use crate::draft::{Draft, Picture};
+use crate::export::rules_in_words;
 
 /// Keys that are read, or that have no bearing on the puzzle. Nor has a message: `msg…`.
 const KNOWN: [&str; 13] = [

@@ -15,16 +15,15 @@ mod zipped;
 
 pub use metadata::{Metadata, Stamp, tag};
 pub use origin::{Origin, integer, is_blank, items, other_keys, shown};
-pub use write::{admit, write};
-
+use puz_base::budget::Budget;
+use puz_base::limits::DECODED_LINK_BYTES;
+use puz_base::source::{Diagnostic, Failure};
 use serde_json::Value as Json;
+pub use write::{admit, write};
 
 use super::draft::Draft;
 use super::link::payload::{self, Damage};
 use super::{carried, fpuzzles, span_of, sudokumaker};
-use crate::budget::Budget;
-use crate::limits::DECODED_LINK_BYTES;
-use crate::source::{Diagnostic, Failure};
 
 /// No identifier of a puzzle on SudokuPad's server is longer.
 const LONGEST_SHORT_ID: usize = 60;

@@ -1,16 +1,16 @@
 //! SudokuPad's own format. It states givens, regions, cages and a few switches; all else in it is
 //! only drawn, and its meaning must be guessed.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::program::ClueSite;
 use serde_json::Value as Json;
 
 use super::cages::{self, Houses};
 use super::frame::Frame;
 use super::guess::{self, Prose};
 use super::{Metadata, Origin, figures, fog, integer, is_blank, items, other_keys, shown, tag};
-use crate::budget::Budget;
-use crate::formats::draft::{Cell, Draft, Mark, Picture};
-use crate::program::ClueSite;
-use crate::source::{Diagnostic, Failure};
+use crate::draft::{Cell, Draft, Mark, Picture};
 
 /// Keys that are read, or that have no bearing on the puzzle.
 const KNOWN: [&str; 17] = [

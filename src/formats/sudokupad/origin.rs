@@ -1,11 +1,11 @@
 //! What the readers of both kinds of JSON share: plain values, and saying what is wrong.
 
+use puz_base::limits::{LINK_FIGURES, PUZZLE_CELLS};
+use puz_base::source::{Diagnostic, Span};
 use serde_json::Value as Json;
 
-use crate::formats::draft::Cell;
-use crate::formats::{quoted, span_of};
-use crate::limits::{LINK_FIGURES, PUZZLE_CELLS};
-use crate::source::{Diagnostic, Span};
+use crate::draft::Cell;
+use crate::{quoted, span_of};
 
 /// Where the JSON came from.
 pub enum Origin<'a> {

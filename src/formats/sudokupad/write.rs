@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use puz_base::source::Diagnostic;
+use puz_language::board::{Domain, Place};
+use puz_language::program::{PlaceKind, Position, Type};
+use puz_language::puzzle::Puzzle;
+use puz_render::{Glyph, place_kind};
 use serde_json::{Value as Json, json};
 
 use super::draw::Canvas;
 use super::fog;
-use crate::board::{Domain, Place};
-use crate::formats::carried;
-use crate::formats::export::Target;
-use crate::formats::link::payload;
-use crate::formats::playable::{Entries, Play};
-use crate::program::{PlaceKind, Position, Type};
-use crate::puzzle::Puzzle;
-use crate::render::{Glyph, place_kind};
-use crate::source::Diagnostic;
+use crate::carried;
+use crate::export::Target;
+use crate::link::payload;
+use crate::playable::{Entries, Play};
 
 /// The name of the answer that a player types: the first layer of numbers on cells, or a report.
 fn typed_layer(puzzle: &Puzzle) -> Option<&str> {
@@ -36,7 +36,7 @@ fn typed_layer(puzzle: &Puzzle) -> Option<&str> {
 }
 
 pub fn admit(puzzle: &Puzzle) -> Result<(), Diagnostic> {
-    let what = if !matches!(puzzle.board.kind, crate::grid::Kind::Squares(_)) {
+    let what = if !matches!(puzzle.board.kind, puz_language::grid::Kind::Squares(_)) {
         puzzle.board.description()
     } else if typed_layer(puzzle).is_none() {
         "a puzzle whose answer is not a digit in each cell"

@@ -1,9 +1,10 @@
 //! What a `.sgt` file says: how the game IDs of a genre are laid out.
 
+use puz_base::source::Diagnostic;
+use puz_language::program::ClueSite;
+
 use super::codes::{Code, Map};
-use crate::formats::rules::{Data, first_word};
-use crate::program::ClueSite;
-use crate::source::Diagnostic;
+use crate::rules::{Data, first_word};
 
 #[derive(Default)]
 pub struct Layout {

@@ -4,14 +4,14 @@
 //! a clue for each face in Loopy's own order: a digit or a capital, or a small letter for a gap.
 
 use percent_encoding::percent_decode_str;
+use puz_base::limits;
+use puz_base::source::Diagnostic;
+use puz_language::edit::{Document, Picture};
+use puz_language::grid::Tiling;
+use puz_language::program::ClueSite;
 
-use crate::edit::{Document, Picture};
-use crate::formats::link::COPY_AGAIN;
-use crate::formats::span_of;
-use crate::grid::Tiling;
-use crate::limits;
-use crate::program::ClueSite;
-use crate::source::Diagnostic;
+use crate::link::COPY_AGAIN;
+use crate::span_of;
 
 /// A grid statement, and for each token of each row the number of its face, unless it is a hole.
 struct Faces {
@@ -60,7 +60,7 @@ pub fn read(genre: &str, id: &str, text: &str) -> Result<String, Diagnostic> {
     document.add_source(&format!("grid {}", faces.grid))?;
     document.set_clues(ClueSite::Cells, &Picture { rows })?;
     let text = document.to_string();
-    Ok(crate::syntax::format(&text).unwrap_or(text))
+    Ok(puz_language::syntax::format(&text).unwrap_or(text))
 }
 
 /// The width, the height and the number of the grid. A difficulty may follow, and changes nothing.

@@ -9,16 +9,16 @@ mod layout;
 mod loopy;
 mod read;
 
+use layout::Layout;
 use percent_encoding::percent_decode_str;
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::check::library;
+use read::Misfit;
 
 use super::link::{COPY_AGAIN, bare};
 use super::rules::{Data, Rules};
 use super::{quoted, span_of};
-use crate::budget::Budget;
-use crate::check::library;
-use crate::source::{Diagnostic, Failure};
-use layout::Layout;
-use read::Misfit;
 
 const ENDING: &str = ".sgt";
 const LOOPY: &str = "loopy";

@@ -1,10 +1,11 @@
 //! Reads a game ID into a draft, by its layout.
 
+use puz_base::limits::PUZZLE_CELLS;
+use puz_language::program::ClueSite;
+
 use super::codes::{self, filled, fit};
 use super::layout::{Content, Layout, Part, Places, Size};
-use crate::formats::draft::{Cell, Draft, Mark, joined};
-use crate::limits::PUZZLE_CELLS;
-use crate::program::ClueSite;
+use crate::draft::{Cell, Draft, Mark, joined};
 
 /// Why an ID is not of a layout. The later say more.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,7 +1,8 @@
 //! The codes and blocks of genres whose lines have a direction, leave the grid or run at any angle.
 
+use puz_tools::check::is_valid;
+
 use super::*;
-use crate::tools::check::is_valid;
 
 fn link(path: &str) -> String {
     format!("https://puzz.link/p?{path}")

@@ -1,5 +1,5 @@
 use super::*;
-use crate::formats::link::payload::Damage;
+use crate::link::payload::Damage;
 
 #[test]
 fn a_payload_is_found_wherever_a_link_keeps_it() {

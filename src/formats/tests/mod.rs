@@ -15,11 +15,12 @@ mod sudokumaker;
 mod sudokupad;
 mod tatham;
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, NoFiles};
+use puz_language::puzzle::Puzzle;
+
 use super::link::payload;
 use super::{Imported, Rules, Target, detect, export, import, import_under};
-use crate::budget::Budget;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, NoFiles};
 
 const EMPTY_ROWS: &str = "[{},{},{},{}],[{},{},{},{}],[{},{},{},{}]";
 
@@ -56,9 +57,9 @@ fn unread(input: &str) -> Vec<String> {
 }
 
 fn count(text: &str) -> u128 {
-    let options = crate::Options::default();
-    let puzzle = crate::Puzzle::load(text, &options).unwrap_or_else(|it| panic!("{it}\n{text}"));
-    puzzle.count(&options).unwrap().to_u128().unwrap()
+    let counted =
+        puz_tools::count::count(&load(text), &Default::default(), &Budget::default(), None);
+    counted.unwrap().count.try_into().unwrap()
 }
 
 fn first_error<T: std::fmt::Debug>(outcome: Result<T, Failure>) -> Diagnostic {

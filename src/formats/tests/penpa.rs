@@ -2,7 +2,7 @@
 //! bottom right vertex is 49 more, its bottom edge 98 and its right edge 147.
 
 use super::*;
-use crate::formats::penpa::pack;
+use crate::penpa::pack;
 
 /// Walls that make each row a region, since a 3 x 3 sudoku has no usual boxes.
 const ROWS: &str = r#""lineE":{"64,65":2,"65,66":2,"66,67":2,"71,72":2,"72,73":2,"73,74":2}"#;

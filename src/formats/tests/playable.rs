@@ -1,11 +1,11 @@
 //! Links that draw a puzzle, and check its answer.
 
+use puz_render::Scene;
 use serde_json::{Value as Json, json};
 
 use super::*;
-use crate::formats::penpa::{Text, pack};
-use crate::formats::{Order, playable};
-use crate::render::Scene;
+use crate::penpa::{Text, pack};
+use crate::{Order, playable};
 
 const OWN_RULE: &str = "/// Four <b>by</b> four, 100%2C.\nuse sudoku\ntitle \"<i>a, z\"\n\
     clues {\n1 . . .\n. . 1 .\n. 3 . .\n. . . 3\n} // a secret\n\
@@ -117,7 +117,8 @@ fn the_drawing_alone_reads_back_to_the_same_board() {
     let genres = "akari battleships castle-wall compass futoshiki galaxies hashi heyawake kakurasu kakuro kenken \
         magnets masyu nonogram skyscrapers slant slitherlink tapa tents tracks undead yajilin";
     for genre in genres.split_whitespace() {
-        let example = crate::app::genres::starter(genre).unwrap();
+        let path = format!("{}/../../examples/{genre}.puz", env!("CARGO_MANIFEST_DIR"));
+        let example = &std::fs::read_to_string(path).unwrap();
         let written = penpa(example);
         let lines = (1..18).map(|line| written.line(line).to_string());
         let header = Vec::from_iter((0..15).map(|field| written.header(field))).join(",");
@@ -139,7 +140,7 @@ fn the_drawing_alone_reads_back_to_the_same_board() {
             (
                 clues,
                 marks,
-                crate::formats::draft::renumbered(&Vec::from_iter(
+                crate::draft::renumbered(&Vec::from_iter(
                     puzzle.board.region_of.iter().map(|it| it.map(|it| it as usize)),
                 )),
             )

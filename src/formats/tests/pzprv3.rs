@@ -1,8 +1,9 @@
+use puz_base::source::Files;
+use puz_tools::check::is_valid;
+use puz_tools::solve::solve;
+
 use super::*;
-use crate::formats::{Format, Rules, import_under};
-use crate::source::Files;
-use crate::tools::check::is_valid;
-use crate::tools::solve::solve;
+use crate::{Format, Rules, import_under};
 
 fn validity(file: &str) -> Option<bool> {
     is_valid(&load(&text_of(file)), &Budget::default()).unwrap()

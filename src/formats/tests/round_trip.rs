@@ -1,10 +1,10 @@
 //! Whatever is exported reads back as the same puzzle, with nothing unread.
 
 use fastrand::Rng;
+use puz_language::check::library;
+use puz_language::program::ClueSite;
 
 use super::*;
-use crate::check::library;
-use crate::program::ClueSite;
 
 /// Whether the puzzle was written. Each `probe` is a rule that must leave both as many solutions.
 fn comes_back(target: Target, text: &str, probes: &[&str]) -> bool {
@@ -140,7 +140,7 @@ fn every_puzzlink_genre_comes_back() {
     let mut random = Rng::with_seed(5);
     let mut written = 0;
     for genre in library::names().into_iter().filter(|genre| library::layout(genre).is_some()) {
-        let path = format!("{}/examples/{genre}.puz", env!("CARGO_MANIFEST_DIR"));
+        let path = format!("{}/../../examples/{genre}.puz", env!("CARGO_MANIFEST_DIR"));
         let text = std::fs::read_to_string(path).unwrap();
         // A minesweeper link has no place for the number of mines.
         assert!(comes_back(Target::Puzzlink, &text, &[]) || genre == "minesweeper", "{genre}");

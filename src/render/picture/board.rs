@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use puz_language::grid::{Kind, Place};
+use puz_language::program::{Colour, PlaceKind, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::geometry::{self, Spot};
 use super::painter::{Brush, Painter, Plane};
 use super::palette;
-use crate::grid::{Kind, Place};
-use crate::program::{Colour, PlaceKind, Position};
-use crate::render::scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Point, Scene, WAYS};
+use crate::scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Point, Scene, WAYS};
 
 const RULING_WIDTH: f32 = 0.025;
 const WALL_WIDTH: f32 = 0.075;

@@ -3,12 +3,13 @@
 //! A page is a stack of bands, each as wide as the text, and a band is never split. Lengths are in
 //! the painter's cells, of which one is 40 points.
 
+use puz_base::source::Diagnostic;
+
 use super::geometry::Spot;
 use super::painter::{Anchor, Brush, Label, Painter, Plane, text_width};
 use super::{CELL, Page, body, document, palette, paragraph, pdf};
-use crate::render::rules::{Heading, capitalised};
-use crate::render::scene::Sheet;
-use crate::source::Diagnostic;
+use crate::rules::{Heading, capitalised};
+use crate::scene::Sheet;
 
 const POINT: f32 = 1.0 / CELL;
 const MARGIN: f32 = 45.0 * POINT;

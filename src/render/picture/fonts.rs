@@ -1,11 +1,9 @@
 //! Sets a page's words in an embedded font, so that a picture is the same on every machine. Only
 //! letters that it lacks come from the system's fonts.
 
+use puz_assets::FONT;
+use puz_base::source::Diagnostic;
 use resvg::usvg;
-
-use crate::source::Diagnostic;
-
-const FONT: &[u8] = include_bytes!("../../../assets/DejaVuSans-subset.ttf");
 
 pub fn failed(error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(format!("can't draw the picture: {error}"))

@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
+pub use puz_language::grid::Spot;
+use puz_language::grid::{Kind, Place};
 use rustc_hash::FxHashSet;
 
-pub use crate::grid::Spot;
-use crate::grid::{Kind, Place};
-use crate::render::scene::{Lattice, Point, Scene};
+use crate::scene::{Lattice, Point, Scene};
 
 /// Of the circle that stands for a cell of a graph.
 pub const NODE_RADIUS: f32 = 0.42;

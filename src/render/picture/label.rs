@@ -1,12 +1,13 @@
 //! Writes on a board, as large as fits.
 
+use puz_language::grid::{Direction, Feature};
+use puz_language::program::Position;
+
 use super::board::Board;
 use super::geometry::{Spot, rectangle};
 use super::painter::{Anchor, Brush, Label, Plane, text_width};
 use super::palette;
-use crate::grid::{Direction, Feature};
-use crate::program::Position;
-use crate::render::scene::{Lattice, Pen, Point};
+use crate::scene::{Lattice, Pen, Point};
 
 const FULL_SIZE: f32 = 0.6;
 const SIDE_SIZE: f32 = 0.5;

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::CELL;
 use super::geometry::{Area, Spot};
-use crate::render::words::printable;
+use crate::words::printable;
 
 /// What lies over what, from the bottom up.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

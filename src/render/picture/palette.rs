@@ -1,7 +1,8 @@
 //! The colours of a picture.
 
-use crate::program::Colour;
-use crate::render::scene::{Ink, Pen};
+use puz_language::program::Colour;
+
+use crate::scene::{Ink, Pen};
 
 pub const PAPER: &str = "#fff";
 pub const INK: &str = "#1a1a1a";

@@ -1,12 +1,12 @@
 //! Binds pages as a PDF, with vector drawings and the fonts that they use.
 
 use pdf_writer::{Content, Name, Pdf, Rect, Ref, TextStr};
+use puz_base::source::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::Page;
 use super::fonts::{failed, outlined};
-use crate::render::scene::Sheet;
-use crate::source::Diagnostic;
+use crate::scene::Sheet;
 
 /// The longest side of a page that PDF viewers accept, in points.
 const LONGEST_SIDE: f32 = 14_400.0;

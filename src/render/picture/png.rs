@@ -1,11 +1,11 @@
 //! Rasterises a page.
 
+use puz_base::limits::PICTURE_PIXELS;
+use puz_base::source::Diagnostic;
 use resvg::{tiny_skia, usvg};
 
 use super::fonts::{failed, outlined};
-use crate::limits::PICTURE_PIXELS;
-use crate::render::scene::Sheet;
-use crate::source::Diagnostic;
+use crate::scene::Sheet;
 
 /// A page is drawn at twice its size while that stays under this many pixels.
 const SHARP_PIXELS: f32 = 24e6;

@@ -2,13 +2,13 @@
 //!
 //! Lengths are in pixels, in the board's own coordinates, so they don't shift with a title or notes.
 
+use puz_language::board::{Board, Place};
+use puz_language::program::PlaceKind;
 use serde::{Deserialize, Serialize};
 
 use super::geometry::{self, Area, Spot};
 use super::{CELL, board, palette};
-use crate::board::{Board, Place};
-use crate::program::PlaceKind;
-use crate::render::scene::{Glyph, Item, Lattice, Scene};
+use crate::scene::{Glyph, Item, Lattice, Scene};
 
 const KINDS: [(char, PlaceKind); 5] = [
     ('c', PlaceKind::Cell),
@@ -98,7 +98,6 @@ impl Drawing {
 }
 
 impl Target {
-    #[cfg(feature = "playground")]
     pub fn of_kind(self, kind: &'static str) -> Target {
         Target { kind, ..self }
     }

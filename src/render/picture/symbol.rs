@@ -1,13 +1,14 @@
 //! Paints circles, squares, stars and their like.
 
+use puz_language::board::Direction;
+use puz_language::program::{Colour, Position};
+
 use super::board::Board;
 use super::geometry::{Spot, polygon, rectangle};
 use super::label::offset;
 use super::painter::{Brush, Plane};
 use super::palette;
-use crate::board::Direction;
-use crate::program::{Colour, Position};
-use crate::render::scene::{Ink, Pen, Point, Symbol};
+use crate::scene::{Ink, Pen, Point, Symbol};
 
 impl Board<'_> {
     pub fn symbol(

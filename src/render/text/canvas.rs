@@ -1,9 +1,9 @@
 //! Characters in rows and columns, each perhaps coloured.
 
+use puz_language::program::Colour;
 use unicode_width::UnicodeWidthChar;
 
-use crate::program::Colour;
-use crate::render::words::printable;
+use crate::words::printable;
 
 /// Stands in the second column of a wide character.
 const FILLER: char = '\0';

@@ -11,11 +11,11 @@ mod squares;
 use std::collections::BTreeSet;
 
 use canvas::Canvas;
+use puz_language::grid::{Kind, Place};
+use puz_language::program::PlaceKind;
 
 use super::scene::{Glyph, Item, Medium, Point, Scene, Sheet};
 use super::words::printable;
-use crate::grid::{Kind, Place};
-use crate::program::PlaceKind;
 
 /// Loose pieces wrap at this column.
 const PAGE_WIDTH: usize = 80;

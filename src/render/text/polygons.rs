@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_base::ordering::Order;
+use puz_language::grid::{self, Kind, Place};
+use puz_language::program::{Colour, PlaceKind};
 use rustc_hash::FxHashSet;
 
 use super::TextStyle;
 use super::canvas::{Canvas, width};
 use super::spot::{Spot, colour_of, point_of};
-use crate::grid::{self, Kind, Place};
-use crate::ordering::Order;
-use crate::program::{Colour, PlaceKind};
-use crate::render::scene::{Glyph, Ink, Item, Lattice, Point, Scene, border};
+use crate::scene::{Glyph, Ink, Item, Lattice, Point, Scene, border};
 
 /// The widest text that a cell has room for before the board is stretched.
 const ROOM: usize = 3;

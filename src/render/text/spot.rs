@@ -1,10 +1,11 @@
 //! What text shows at one point of a board, when several glyphs may want to be there.
 
+use puz_language::board::Direction;
+use puz_language::program::{Colour, Position};
+
 use super::canvas::width;
-use crate::board::Direction;
-use crate::program::{Colour, Position};
-use crate::render::scene::{Glyph, Ink, Item, Pen, Point, Symbol};
-use crate::render::words::plain_signs;
+use crate::scene::{Glyph, Ink, Item, Pen, Point, Symbol};
+use crate::words::plain_signs;
 
 /// A longer text is cut, since every cell is as wide as the widest.
 const LONGEST: usize = 40;

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_language::board::{Direction, Place};
+use puz_language::program::Colour;
+
 use super::TextStyle;
 use super::canvas::{Canvas, width};
 use super::spot::{Spot, colour_of, point_of};
-use crate::board::{Direction, Place};
-use crate::program::Colour;
-use crate::render::scene::{Glyph, Ink, Item, Lattice, Point, Scene, WAYS, border};
+use crate::scene::{Glyph, Ink, Item, Lattice, Point, Scene, WAYS, border};
 
 /// Where two meet, the later hides the earlier.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

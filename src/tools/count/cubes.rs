@@ -9,12 +9,13 @@
 use std::collections::BinaryHeap;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
+use puz_base::budget::{Budget, Stop};
+use puz_engine::{Shard, on_threads};
+use puz_solver::lower::plain_search;
+use puz_solver::lower::search::Search;
+use puz_solver::model::{Bit, Model};
+
 use super::Job;
-use crate::budget::{Budget, Stop};
-use crate::engine::{Shard, on_threads};
-use crate::lower::plain_search;
-use crate::lower::search::Search;
-use crate::model::{Bit, Model};
 
 pub type Cube = Vec<Bit>;
 

@@ -10,20 +10,20 @@ mod tests;
 use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::Failure;
+use puz_engine::Shard;
+use puz_engine::cover::{Census, Permutation, count_fixed};
+use puz_language::board::Solution;
+use puz_language::eval::Evaluator;
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::cover::Cover;
+use puz_solver::lower::{Engine, Route, Stats, enumerate_small, plain_search, two_solutions};
+use puz_solver::model::{Bit, Model};
+use puz_solver::optimise::Preserves;
 
 use super::solve::{self, shortfall, unsearched, verify};
 use super::symmetry::{self, Symmetry};
-use crate::board::Solution;
-use crate::budget::{Budget, Stop};
-use crate::engine::Shard;
-use crate::engine::cover::{Census, Permutation, count_fixed};
-use crate::eval::Evaluator;
-use crate::lower::cover::Cover;
-use crate::lower::{Engine, Route, Stats, enumerate_small, plain_search, two_solutions};
-use crate::model::{Bit, Model};
-use crate::optimise::Preserves;
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashSet;
 
 use super::*;
-use crate::tools::solve::tests::{DOMINOES, load};
+use crate::solve::tests::{DOMINOES, load};
 
 const CROSSES: &str = "find cross on cells\n";
 

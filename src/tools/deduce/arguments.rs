@@ -1,15 +1,15 @@
 //! Arguments that need several factors: a supposition that leads to a contradiction, and the cases
 //! of a few factors that overlap.
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::ordering::Order;
+use puz_solver::model::Bit;
 use rustc_hash::FxHashSet;
 
 use super::effort;
 use super::factor::{Test, Tier};
 use super::knowledge::{Gist, index};
 use super::propagation::{Proof, Propagation};
-use crate::budget::{Budget, Stop};
-use crate::model::Bit;
-use crate::ordering::Order;
 
 /// The work after which a look over the board takes what it has found, and after which it gives up.
 const PATIENCE: [u64; 2] = [15_000_000, 80_000_000];

@@ -5,6 +5,12 @@
 
 use std::rc::Rc;
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::ordering::Order;
+use puz_language::board::{Place, Value};
+use puz_language::program::{ExpressionKind, Field, RuleId};
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Bit, Cause, Demand, GraphId, IntegerId, Node, Origin, PivotClause, Term};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -16,12 +22,6 @@ use super::house::House;
 use super::knowledge::Gist;
 use super::total::Total;
 use super::{Network, effort, graph};
-use crate::board::{Place, Value};
-use crate::budget::{Budget, Stop};
-use crate::model::{Bit, Cause, Demand, GraphId, IntegerId, Node, Origin, PivotClause, Term};
-use crate::ordering::Order;
-use crate::program::{ExpressionKind, Field, RuleId};
-use crate::puzzle::Puzzle;
 
 /// The operations that compiling one diagram may take.
 pub const MOST_OPERATIONS: usize = 60_000;
@@ -389,7 +389,7 @@ impl<'m> Builder<'m> {
         let compiled = compiled.or_else(|| {
             let shallow = Translator::new(model, &self.network.integer_of, true).definition(bit);
             let translated = shallow.map(|it| (it.formula, it.unknowns));
-            self.compile(translated, crate::limits::LITERALS)
+            self.compile(translated, puz_base::limits::LITERALS)
         });
         if let Some(Compiled { diagram, unknowns, .. }) = compiled {
             let options = self.options(&unknowns);

@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
+use puz_solver::model::IntegerId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::{Builder, Cited, Compiled, MOST_OPERATIONS};
 use super::factor::{Test, Tier};
 use super::formula::{Formula, Unknown};
 use super::house::House;
-use crate::model::IntegerId;
 
 impl Builder<'_> {
     /// The integers of a diagram that says that they all differ, and no more.

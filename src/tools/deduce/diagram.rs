@@ -7,12 +7,12 @@ use std::cell::RefCell;
 use std::hash::Hash;
 use std::ops::Range;
 
+use puz_solver::model::Bit;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::effort;
 use super::knowledge::{Gist, Inferences, Knowledge};
-use crate::model::Bit;
 
 const DEAD: u32 = u32::MAX;
 /// With fewer edges, a walk is quicker than looking one up.

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use puz_language::board::Place;
+use puz_solver::model::{Bit, Model, OracleId};
 use smallvec::SmallVec;
 
 use super::diagram::Diagram;
@@ -9,8 +11,6 @@ use super::graph::{Groups, Shape};
 use super::house::House;
 use super::knowledge::{Gist, Inferences, Knowledge};
 use super::total::Total;
-use crate::board::Place;
-use crate::model::{Bit, Model, OracleId};
 
 pub struct Factor {
     pub test: Test,

@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
+use puz_solver::model::{Bit, IntegerId, Model, Node, Term};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::diagram::Diagram;
-use crate::model::{Bit, IntegerId, Model, Node, Term};
 
 /// An integer with more values than this is read one bit at a time.
 const MOST_VALUES: usize = 32;

@@ -1,12 +1,12 @@
 //! Integers that must all differ: what one value rules out, the last place for a value, and the
 //! sets of places that use up as many values (Hall sets, found by matching as Régin does).
 
+use puz_base::ordering::Order;
+use puz_solver::model::{Bit, IntegerId, Model};
 use smallvec::{SmallVec, smallvec};
 
 use super::effort;
 use super::knowledge::{Gist, Inferences, Knowledge};
-use crate::model::{Bit, IntegerId, Model};
-use crate::ordering::Order;
 
 pub struct House {
     pub integers: Vec<IntegerId>,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::Bit;
+use puz_solver::model::Bit;
 
 /// A number that is different for a bit and its negation.
 #[inline]

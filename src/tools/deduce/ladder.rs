@@ -2,17 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::board::Place;
+use puz_solver::model::Bit;
+
 use super::arguments::Shortlist;
 use super::effort;
 use super::factor::Tier;
 use super::knowledge::{Gist, Inferences};
 use super::network::Network;
 use super::propagation::{Proof, Propagation};
-use crate::board::Place;
-use crate::budget::Budget;
-use crate::model::Bit;
-use crate::ordering::Order;
-use crate::source::{Diagnostic, Failure};
 
 /// How far the first look follows a supposition.
 const SHORT_CHAIN: usize = 4;

@@ -5,6 +5,9 @@
 
 use std::rc::Rc;
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::ordering::Order;
+use puz_solver::model::Bit;
 use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, Cited, Compiled, MOST_OPERATIONS};
@@ -12,9 +15,6 @@ use super::diagram::Diagram;
 use super::effort;
 use super::formula::Unknown;
 use super::knowledge::Gist;
-use crate::budget::{Budget, Stop};
-use crate::model::Bit;
-use crate::ordering::Order;
 
 const MOST_OPTIONS: usize = u128::BITS as usize;
 /// An instance is simple if it has no more unknowns than this, and they have no more choices.

@@ -1,13 +1,14 @@
 //! The factors of one puzzle, and which of them read each bit.
 
+use puz_base::budget::{Budget, Stop};
+use puz_language::board::Place;
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Bit, IntegerId, Model, Origin};
+
 use super::Target;
 use super::builder::Builder;
 use super::cache::DiagramCache;
 use super::factor::Factor;
-use crate::board::Place;
-use crate::budget::{Budget, Stop};
-use crate::model::{Bit, IntegerId, Model, Origin};
-use crate::puzzle::Puzzle;
 
 pub struct Network<'m> {
     pub model: &'m Model,

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use puz_base::ordering::Order;
+use puz_solver::model::{Bit, Node};
 use rustc_hash::FxHashSet;
 
 use super::effort;
 use super::factor::{Test, Tier};
 use super::knowledge::{Gist, Inference, Inferences, Knowledge};
 use super::network::Network;
-use crate::model::{Bit, Node};
-use crate::ordering::Order;
 
 /// Stands for the factor of a fact that comes from none.
 const NO_FACTOR: u32 = u32::MAX;

@@ -3,11 +3,12 @@
 //! The house and those totals are one equation on a few places, which a solver of killer sudoku
 //! knows as the rule of 45. It counts as one factor.
 
+use puz_base::budget::{Budget, Stop};
+use puz_solver::model::{Demand, IntegerId, Node, Term};
+
 use super::builder::{Builder, Cited};
 use super::effort;
 use super::knowledge::Gist;
-use crate::budget::{Budget, Stop};
-use crate::model::{Demand, IntegerId, Node, Term};
 
 const MOST_PLACES: usize = 5;
 const MOST_OPERATIONS: usize = 20_000;

@@ -1,11 +1,11 @@
 //! The solution, as bits. It only says which suppositions are worth making, and when to stop.
 
+use puz_language::board::{Filling, Place, Solution, Value};
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Bit, LayerEncoding, Model, Node, ValueEncoding};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::knowledge::index;
-use crate::board::{Filling, Place, Solution, Value};
-use crate::model::{Bit, LayerEncoding, Model, Node, ValueEncoding};
-use crate::puzzle::Puzzle;
 
 #[derive(Default)]
 pub struct Target {

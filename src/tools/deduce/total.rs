@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use puz_solver::model::{Bit, Model, Term};
 use smallvec::SmallVec;
 
 use super::knowledge::{Gist, Inferences, Knowledge};
-use crate::model::{Bit, Model, Term};
 
 /// `gate` holds just if the terms add up to something from `low` to `high`.
 pub struct Total {

@@ -1,11 +1,12 @@
 //! One scale for all rules, from the rounds in which a puzzle is solved.
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Place, Solution};
+use puz_language::puzzle::Puzzle;
+
 use super::model::Grounding;
-use crate::board::{Place, Solution};
-use crate::budget::Budget;
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::deduce::{CEILINGS, Climb, DiagramCache, Ladder, Round, WORTH_LOOKING};
+use crate::deduce::{CEILINGS, Climb, DiagramCache, Ladder, Round, WORTH_LOOKING};
 
 /// Moves that are as easy as this add nothing to a score.
 const GLANCE: u32 = 60;

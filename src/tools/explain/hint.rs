@@ -1,5 +1,11 @@
 //! The next step from a position, or the mistakes in it.
 
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Board, Filling, LayerLayout, List, Place, Solution, Value};
+use puz_language::program::LayerId;
+use puz_language::puzzle::{Note, Puzzle};
+use puz_solver::model::{Bit, Origin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Fact;
@@ -7,14 +13,8 @@ use super::model::Grounding;
 use super::path::Step;
 use super::teller::Teller;
 use super::vocabulary::Vocabulary;
-use crate::board::{Board, Filling, LayerLayout, List, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::model::{Bit, Origin};
-use crate::program::LayerId;
-use crate::puzzle::{Note, Puzzle};
-use crate::source::Failure;
-use crate::tools::deduce::Target;
-use crate::tools::unknown::{Question, Unknown};
+use crate::deduce::Target;
+use crate::unknown::{Question, Unknown};
 
 #[derive(Clone, Debug)]
 pub struct Hint {

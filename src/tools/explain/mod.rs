@@ -14,22 +14,22 @@ mod vocabulary;
 
 pub use difficulty::{Grade, Rated, rate};
 pub use hint::{Advice, Hint, Stage};
+use model::{Grounding, has_rectangles_past};
 pub use overview::Overview;
 pub use path::{Difficulty, Path, Step, Technique};
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::board::{Clue, Place, Solution, Value};
+use puz_language::eval::Evaluator;
+use puz_language::program::LayerId;
+use puz_language::puzzle::{Note, Puzzle};
+use puz_solver::lower::{Engine, Route, Stats};
+use puz_solver::model::Origin;
+use reasoner::Reasoner;
 
 use super::generate::telling_clue;
 use super::solve::{self, Status};
 use super::unknown::Question;
-use crate::board::{Clue, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::eval::Evaluator;
-use crate::lower::{Engine, Route, Stats};
-use crate::model::Origin;
-use crate::program::LayerId;
-use crate::puzzle::{Note, Puzzle};
-use crate::source::{Diagnostic, Failure};
-use model::{Grounding, has_rectangles_past};
-use reasoner::Reasoner;
 
 /// While the clues are unknown, any rectangle may be a part, and past this many cells they take
 /// hundreds of megabytes.

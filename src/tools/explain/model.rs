@@ -1,14 +1,15 @@
 //! The model that explanations are made from.
 
-use crate::board::Solution;
-use crate::budget::{Budget, Stop};
-use crate::ground::{self, ground, ground_rules_apart, ground_with};
-use crate::model::{LayerEncoding, Model, Node};
-use crate::optimise::{Optimiser, Preserves};
-use crate::program::{ExpressionKind, Field, Layer, LayerContent, Role, RuleId, Shapes};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::deduce::{DiagramCache, Network, Target};
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::Failure;
+use puz_language::board::Solution;
+use puz_language::program::{ExpressionKind, Field, Layer, LayerContent, Role, RuleId, Shapes};
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{self, ground, ground_rules_apart, ground_with};
+use puz_solver::model::{LayerEncoding, Model, Node};
+use puz_solver::optimise::{Optimiser, Preserves};
+
+use crate::deduce::{DiagramCache, Network, Target};
 
 /// The cells of all a board's rectangles grow with the cube of its own, so past this many only
 /// the rectangles that could be parts are listed.

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use puz_language::board::{Place, Value};
+use puz_language::program::PlaceKind;
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Cause, Origin};
 use rustc_hash::FxHashSet;
 
 use super::Fact;
 use super::path::Step;
-use crate::board::{Place, Value};
-use crate::model::{Cause, Origin};
-use crate::program::PlaceKind;
-use crate::puzzle::Puzzle;
-use crate::tools::unknown::Question;
+use crate::unknown::Question;
 
 /// Steps are counted from 0.
 #[derive(Clone, Debug)]

@@ -1,16 +1,17 @@
 //! The steps that lead to a puzzle's one solution, easiest first.
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::Failure;
+use puz_language::board::{Place, Solution, Value};
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Cause, Origin};
+
 use super::Fact;
 use super::difficulty::Rating;
 use super::model::Grounding;
 use super::overview::Overview;
 use super::teller::Teller;
-use crate::board::{Place, Solution, Value};
-use crate::budget::{Budget, Stop};
-use crate::model::{Cause, Origin};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::deduce::Gist;
+use crate::deduce::Gist;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Technique {

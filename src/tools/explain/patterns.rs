@@ -1,10 +1,11 @@
 //! Finds what the rules' `pattern` statements call a step. Names play no part in a grade.
 
+use puz_language::board::{List, Place, Value};
+use puz_language::program::{Counted, Feature, PlaceKind};
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Cause, Origin};
+
 use super::path::{Step, Technique};
-use crate::board::{List, Place, Value};
-use crate::model::{Cause, Origin};
-use crate::program::{Counted, Feature, PlaceKind};
-use crate::puzzle::Puzzle;
 
 /// The name of the first pattern that fits.
 pub fn name(puzzle: &Puzzle, step: &Step) -> Option<String> {

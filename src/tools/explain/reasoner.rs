@@ -3,16 +3,17 @@
 //! Each instance has a selector literal, which the search assumes. A failed search names an
 //! unsatisfiable core of them, and that is shrunk to a minimal one by deletion (a MUS).
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::Diagnostic;
+use puz_language::board::{Place, Solution, Value};
+use puz_language::program::{LayerId, PlaceKind, RuleId};
+use puz_language::puzzle::{Puzzle, read_spot};
+use puz_solver::lower::search::{Options, Outcome, Search};
+use puz_solver::model::{Bit, Cause, LayerEncoding, Model, Origin, OriginId, ValueEncoding};
+
 use super::Fact;
 use super::model::Grounding;
-use crate::board::{Place, Solution, Value};
-use crate::budget::{Budget, Stop};
-use crate::lower::search::{Options, Outcome, Search};
-use crate::model::{Bit, Cause, LayerEncoding, Model, Origin, OriginId, ValueEncoding};
-use crate::program::{LayerId, PlaceKind, RuleId};
-use crate::puzzle::{Puzzle, read_spot};
-use crate::source::Diagnostic;
-use crate::tools::unknown::{Question, Unknown, unknowns};
+use crate::unknown::{Question, Unknown, unknowns};
 
 pub struct Reasoner<'a> {
     pub puzzle: &'a Puzzle,

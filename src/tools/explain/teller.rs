@@ -4,6 +4,14 @@
 //! out is told when a later step first needs it, or never. Bookkeeping, and whatever is about a
 //! helper layer, is folded into the steps that rest on it.
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::ordering::Order;
+use puz_base::source::Failure;
+use puz_language::board::{Place, Value};
+use puz_language::program::{Role, RuleId};
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::search::Outcome;
+use puz_solver::model::{Bit, Cause, Node, Origin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::difficulty::Rating;
@@ -12,16 +20,8 @@ use super::path::{Step, Technique};
 use super::reasoner::Reasoner;
 use super::vocabulary::Vocabulary;
 use super::{Fact, patterns};
-use crate::board::{Place, Value};
-use crate::budget::{Budget, Stop};
-use crate::lower::search::Outcome;
-use crate::model::{Bit, Cause, Node, Origin};
-use crate::ordering::Order;
-use crate::program::{Role, RuleId};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::deduce::{Climb, Gist, Ladder, Network, Proof};
-use crate::tools::unknown::Question;
+use crate::deduce::{Climb, Gist, Ladder, Network, Proof};
+use crate::unknown::Question;
 
 /// The work after which a move is told although nothing has come of it yet.
 const LONGEST_SILENCE: u64 = 60_000_000;

@@ -1,12 +1,13 @@
 //! Holds each step against the search, which shares nothing with the factors that found it.
 
+use puz_base::source::NoFiles;
+use puz_solver::lower::search::Outcome;
+use puz_solver::model::{Bit, Cause};
+
 use super::model::Grounding;
 use super::reasoner::Reasoner;
 use super::vocabulary::Vocabulary;
 use super::*;
-use crate::lower::search::Outcome;
-use crate::model::{Bit, Cause};
-use crate::source::NoFiles;
 
 fn load(text: &str) -> Puzzle {
     let loaded = Puzzle::load("test.puz", text.into(), &NoFiles, &[], &Budget::default());
@@ -15,8 +16,11 @@ fn load(text: &str) -> Puzzle {
 
 fn example(name: &str) -> Puzzle {
     load(
-        &std::fs::read_to_string(format!("{}/examples/{name}.puz", env!("CARGO_MANIFEST_DIR")))
-            .unwrap(),
+        &std::fs::read_to_string(format!(
+            "{}/../../examples/{name}.puz",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+        .unwrap(),
     )
 }
 

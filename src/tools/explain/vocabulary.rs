@@ -1,15 +1,15 @@
 //! What the bits of a model say of the answer. Other bits are never spoken of.
 
+use puz_base::ordering::Order;
+use puz_language::board::{Place, Value};
+use puz_language::program::LayerId;
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Bit, LayerEncoding, Node, ValueEncoding};
 use rustc_hash::FxHashMap;
 
 use super::Fact;
-use crate::board::{Place, Value};
-use crate::model::{Bit, LayerEncoding, Node, ValueEncoding};
-use crate::ordering::Order;
-use crate::program::LayerId;
-use crate::puzzle::Puzzle;
-use crate::tools::deduce::{Knowledge, Network};
-use crate::tools::unknown::{Question, Unknown, unknowns};
+use crate::deduce::{Knowledge, Network};
+use crate::unknown::{Question, Unknown, unknowns};
 
 pub struct Vocabulary<'a> {
     puzzle: &'a Puzzle,

@@ -1,5 +1,12 @@
 //! One try at a puzzle, from the empty board to its grade.
 
+use puz_base::budget::Stop;
+use puz_base::source::Failure;
+use puz_language::board::{Board, Filling, Value};
+use puz_language::eval::Evaluator;
+use puz_language::program::{PlaceKind, Role, RuleId};
+use puz_solver::lower::search::Outcome;
+
 use super::climb::{Goal, LITTLE_DOUBT};
 use super::fit::{Fitter, Scope};
 use super::plan::Method;
@@ -8,13 +15,7 @@ use super::setback::Setback;
 use super::sketch::{Sketcher, Style};
 use super::uniqueness::{looseness, unless_invalid};
 use super::workshop::{Draft, Workshop, obeys};
-use crate::board::{Board, Filling, Value};
-use crate::budget::Stop;
-use crate::eval::Evaluator;
-use crate::lower::search::Outcome;
-use crate::program::{PlaceKind, Role, RuleId};
-use crate::source::Failure;
-use crate::tools::explain::Grade;
+use crate::explain::Grade;
 
 /// How an attempt ended without a puzzle.
 pub enum Ending {

@@ -1,5 +1,15 @@
 //! The rules on an empty board, and what there is to vary on it.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, Files, Sources, Span};
+use puz_language::board::{Board, Place};
+use puz_language::check;
+use puz_language::eval::Evaluator;
+use puz_language::program::{
+    Builtin, ClueFieldId, Expression, ExpressionKind as Kind, Field, LayerId, MarkKindId,
+    PlaceKind, Program, RegionSetting, Role, Rule, Setting, Type,
+};
+use puz_language::puzzle::Puzzle;
 use rustc_hash::FxHashSet;
 
 use super::keep::{self, Keep, Pattern};
@@ -9,17 +19,7 @@ use super::regions::{self, Faults};
 use super::relax::{Relaxation, entangled_fields, is_carried, is_clue, is_region};
 use super::taste::Taste;
 use super::{Request, Symmetry, cipher};
-use crate::board::{Board, Place};
-use crate::budget::Budget;
-use crate::check;
-use crate::eval::Evaluator;
-use crate::program::{
-    Builtin, ClueFieldId, Expression, ExpressionKind as Kind, Field, LayerId, MarkKindId,
-    PlaceKind, Program, RegionSetting, Role, Rule, Setting, Type,
-};
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, Files, Sources, Span};
-use crate::tools::lemmas::{self, Lemmas};
+use crate::lemmas::{self, Lemmas};
 
 pub struct Blank {
     /// Its text is what each new puzzle begins with: the rules, the parameters, the size, and the

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_language::board::Value;
+use puz_language::program::LayerId;
+use puz_language::puzzle::Puzzle;
+
 use super::random::Random;
-use crate::board::Value;
-use crate::program::LayerId;
-use crate::puzzle::Puzzle;
 
 /// The unknowns whose names stand in the clues of a puzzle.
 pub fn letters_of(puzzle: &Puzzle) -> Vec<LayerId> {

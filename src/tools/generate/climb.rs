@@ -3,6 +3,10 @@
 //! A move redraws a part of the solution, or of the clues, the regions or the marks. Which of those
 //! helps depends on the rules, so each kind gets turns by how often it has helped.
 
+use puz_base::budget::Stop;
+use puz_language::board::{Board, Domain, Place};
+use puz_language::eval::Evaluator;
+
 use super::blank::Blank;
 use super::fit::{Fitter, Scope};
 use super::plan::Method;
@@ -11,10 +15,7 @@ use super::sketch::Sketcher;
 use super::uniqueness::{Window, unless_invalid};
 use super::workshop::{Draft, Workshop, obeys};
 use super::{Keep, Request};
-use crate::board::{Board, Domain, Place};
-use crate::budget::Stop;
-use crate::eval::Evaluator;
-use crate::tools::explain::Grade;
+use crate::explain::Grade;
 
 /// Above any score.
 const SUMMIT: u64 = 1 << 32;

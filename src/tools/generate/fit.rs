@@ -3,17 +3,18 @@
 //! The rules are grounded with the solution known and the clues unknown, so nearly everything folds
 //! away, and what is left only says which clues fit.
 
+use puz_base::budget::Stop;
+use puz_base::ordering::Order;
+use puz_base::source::Failure;
+use puz_language::board::{Clue, Place};
+use puz_solver::ground::{OpenClue, OpenModel, Opening, ground_open};
+use puz_solver::lower::search::{Outcome, Search};
+use puz_solver::model::Bit;
+
 use super::Symmetry;
 use super::uniqueness::Window;
 use super::wishes::{Wisher, holds};
 use super::workshop::{Draft, Workshop, narrow};
-use crate::board::{Clue, Place};
-use crate::budget::Stop;
-use crate::ground::{OpenClue, OpenModel, Opening, ground_open};
-use crate::lower::search::{Outcome, Search};
-use crate::model::Bit;
-use crate::ordering::Order;
-use crate::source::Failure;
 
 /// How far beyond a change, in half cells, new clues may be needed.
 const REACH: i32 = 6;

@@ -1,15 +1,15 @@
 //! What the grader says of a draft.
 
+use puz_base::budget::{Budget, Stop};
+use puz_language::board::{Board, Place, Solution};
+use puz_language::program::PlaceKind;
+use puz_language::puzzle::Puzzle;
 use rustc_hash::FxHashSet;
 
 use super::uniqueness::{Doubt, unless_invalid};
 use super::workshop::{Draft, Workshop};
-use crate::board::{Board, Place, Solution};
-use crate::budget::{Budget, Stop};
-use crate::program::PlaceKind;
-use crate::puzzle::Puzzle;
-use crate::tools::deduce::DiagramCache;
-use crate::tools::explain::{Grade, Rated, rate};
+use crate::deduce::DiagramCache;
+use crate::explain::{Grade, Rated, rate};
 
 pub struct Verdict {
     /// Past the ceiling that was asked about, this and the score are only lower bounds.

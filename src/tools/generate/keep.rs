@@ -1,15 +1,14 @@
 //! What stays of the setter's own file.
 
-use rustc_hash::FxHashSet;
-
-use crate::board::{Board, Place, Value};
-use crate::budget::Budget;
-use crate::program::{
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, Sources, Span};
+use puz_language::board::{Board, Place, Value};
+use puz_language::program::{
     Builtin, ClueSite, Expression, ExpressionKind as Kind, Field, Literal, PlaceKind, Program,
     Role, Rule, Type,
 };
-use crate::puzzle::{Answer, Intended, Puzzle};
-use crate::source::{Diagnostic, Failure, Sources, Span};
+use puz_language::puzzle::{Answer, Intended, Puzzle};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keep {

@@ -2,9 +2,10 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use puz_language::board::{Place, Value};
+use puz_language::puzzle::Puzzle;
+
 use super::marks;
-use crate::board::{Place, Value};
-use crate::puzzle::Puzzle;
 
 /// Equal for two puzzles of the same rules that a solver would take for the same.
 pub fn fingerprint(puzzle: &Puzzle) -> u64 {

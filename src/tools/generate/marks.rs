@@ -1,16 +1,16 @@
 //! Random marks, shaped by the parameters of their kind.
 
+use puz_base::budget::Stop;
+use puz_base::source::Span;
+use puz_language::board::{Board, Filling, List, Mark, Place, Value};
+use puz_language::eval::Evaluator;
+use puz_language::program::{Layer, LayerContent, MarkArgument, MarkKindId, PlaceKind, Program};
 use rustc_hash::FxHashSet;
 
 use super::random::Random;
 use super::sketch::Sketcher;
 use super::uniqueness::unless_invalid;
 use super::workshop::{Draft, Workshop};
-use crate::board::{Board, Filling, List, Mark, Place, Value};
-use crate::budget::Stop;
-use crate::eval::Evaluator;
-use crate::program::{Layer, LayerContent, MarkArgument, MarkKindId, PlaceKind, Program};
-use crate::source::Span;
 
 /// Makes marks for one board.
 struct Marker<'a> {
@@ -317,7 +317,7 @@ impl<'a> Marker<'a> {
 
     /// Whether each convention of the mark's kind that needs no solution holds.
     fn is_well_formed(&self, mark: &Mark) -> bool {
-        use crate::program::Role::{Convention, Preference};
+        use puz_language::program::Role::{Convention, Preference};
         let mut demands = self.program.rules.iter().filter(|rule| {
             rule.mark == Some(mark.kind)
                 && (rule.role == Convention || rule.role == Preference && self.is_fussy)

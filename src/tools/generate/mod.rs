@@ -43,22 +43,22 @@ mod wishes;
 mod workshop;
 mod writer;
 
+use attempt::Ending;
+use blank::Blank;
 pub use keep::Keep;
 pub use likeness::fingerprint;
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::{Diagnostic, Failure, FileId, Files, Sources};
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::Stats;
+use setback::Setback;
 pub use symmetry::Symmetry;
 pub use telling::telling_clue;
 pub(super) use uniqueness::unless_invalid;
+use workshop::{Draft, Workshop};
 
 use super::explain::Grade;
 use super::solve::{self, Status};
-use crate::budget::{Budget, Stop};
-use crate::lower::Stats;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, FileId, Files, Sources};
-use attempt::Ending;
-use blank::Blank;
-use setback::Setback;
-use workshop::{Draft, Workshop};
 
 /// How many choices of numbers for its letters each draft gets.
 const CIPHERS_TRIED: usize = 12;

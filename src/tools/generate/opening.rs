@@ -1,21 +1,22 @@
 //! The text that each new puzzle begins with: the user's file, without what is to be made anew.
 
-use super::Request;
-use super::keep::{Keep, Pattern};
-use super::relax::is_carried;
-use crate::board::Board;
-use crate::budget::Budget;
-use crate::edit::{Document, Picture};
-use crate::eval::Evaluator;
-use crate::grid::Grid;
-use crate::ordering::Order;
-use crate::program::{
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
+use puz_base::source::{Diagnostic, Files, Sources};
+use puz_language::board::Board;
+use puz_language::edit::{Document, Picture};
+use puz_language::eval::Evaluator;
+use puz_language::grid::Grid;
+use puz_language::program::{
     Builtin, ClueSite, ExpressionKind as Kind, GridCells, GridExtent, GridSetting, LayerContent,
     LayerId, Program, RegionSetting, Role, Rule, Setting,
 };
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Files, Sources};
-use crate::syntax::tree::Statement;
+use puz_language::puzzle::Puzzle;
+use puz_language::syntax::tree::Statement;
+
+use super::Request;
+use super::keep::{Keep, Pattern};
+use super::relax::is_carried;
 
 const DEFAULT_SIZE: (u64, u64) = (6, 6);
 /// The longest side that a preference can choose.
@@ -36,7 +37,7 @@ impl Varied {
         let has_clues = !program.clue_patterns.is_empty() && !carries;
         let is_afresh = request.keeps(Keep::Nothing) || !has_clues && !has_marks;
         let regions = program.settings.regions.as_ref().map(|regions| &regions.value);
-        let tiles = |layer: &crate::program::Layer| {
+        let tiles = |layer: &puz_language::program::Layer| {
             layer.uses_pieces() && matches!(layer.content, LayerContent::Tiling { exact: true, .. })
         };
         let tiling = program.layers.iter().position(tiles).map(|index| LayerId(index as u32));

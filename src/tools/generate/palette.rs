@@ -1,15 +1,16 @@
 //! Which clues a place may be given, and which weaker ones may stand for a clue.
 
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
+use puz_base::source::Span;
+use puz_language::board::{Board, Clue, Place, Value};
+use puz_language::eval::Evaluator;
+use puz_language::program::{ClueFieldId, FieldContent, LayerContent, PatternPart, PlaceKind};
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{Choices, largest_number};
+
 use super::blank::Blank;
 use super::relax::is_clue;
-use crate::board::{Board, Clue, Place, Value};
-use crate::budget::Budget;
-use crate::eval::Evaluator;
-use crate::ground::{Choices, largest_number};
-use crate::ordering::Order;
-use crate::program::{ClueFieldId, FieldContent, LayerContent, PatternPart, PlaceKind};
-use crate::puzzle::Puzzle;
-use crate::source::Span;
 
 /// A clue with more optional numbers than this keeps them all.
 const MOST_OPTIONAL: usize = 4;

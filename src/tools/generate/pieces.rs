@@ -1,20 +1,21 @@
 //! Cuts the board into loose pieces, and has them carry clues.
 
+use puz_base::budget::Stop;
+use puz_base::ordering::Order;
+use puz_base::source::Span;
+use puz_language::board::{Board, Domain, Filling, Part, Piece, Place, Solution, Value};
+use puz_language::eval::Evaluator;
+use puz_language::grid::Orientation;
+use puz_language::program::{
+    ClueFieldId, Copies, FieldContent, LayerContent, LayerId, PatternPart, Role, Shapes,
+};
+
 use super::regions::{self, Faults};
 use super::relax::is_carried;
 use super::sketch::Sketcher;
 use super::uniqueness::unless_invalid;
 use super::workshop::{Draft, Workshop};
-use crate::board::{Board, Domain, Filling, Part, Piece, Place, Solution, Value};
-use crate::budget::Stop;
-use crate::eval::Evaluator;
-use crate::grid::Orientation;
-use crate::ordering::Order;
-use crate::program::{
-    ClueFieldId, Copies, FieldContent, LayerContent, LayerId, PatternPart, Role, Shapes,
-};
-use crate::source::Span;
-use crate::tools::unknown::Question;
+use crate::unknown::Question;
 
 impl Workshop<'_> {
     /// Pieces that tile the board, and a solution in which they lie as they were cut.
@@ -23,7 +24,7 @@ impl Workshop<'_> {
         let (program, whole) = (&blank.puzzle.program, &board);
         // Only the tiling is filled, so a taste that reads another layer fails all cuts alike.
         let judge = |cut: &Board| {
-            let open = |it: &crate::board::LayerLayout| {
+            let open = |it: &puz_language::board::LayerLayout| {
                 Filling::Values(vec![Value::Absent; it.places.len().max(1)])
             };
             let mut solution = Solution { layers: whole.layers.iter().map(open).collect() };
@@ -153,7 +154,7 @@ fn carry(solution: &mut Solution, layer: LayerId, carried: &[(Place, Value)]) {
 fn shape_pieces(board: &mut Board, parts: &[Part]) {
     let mut parts = Vec::from_iter(parts);
     parts.order_by_key(|part| part.piece);
-    let names = crate::edit::region_labels((0..parts.len()).map(Some));
+    let names = puz_language::edit::region_labels((0..parts.len()).map(Some));
     let piece = |(part, name): (&Part, String)| {
         let cells = part.cells.places().map(|cell| board.point(cell)).collect();
         let carried =
@@ -166,7 +167,7 @@ fn shape_pieces(board: &mut Board, parts: &[Part]) {
 }
 
 fn parts(cut: &Board) -> Vec<Part> {
-    let part = |cells: &crate::board::List| Part {
+    let part = |cells: &puz_language::board::List| Part {
         cells: cells.clone(),
         piece: None,
         carried: Vec::new(),

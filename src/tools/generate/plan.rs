@@ -1,11 +1,12 @@
 //! How solutions are drawn for some rules. Nothing says which way suits them, so the cheapest is
 //! tried first, and each failure moves on to one that knows more of the rules.
 
+use puz_language::program::{ExpressionKind, Role, RuleId};
+use puz_language::puzzle::Puzzle;
+
 use super::blank::Blank;
 use super::relax::{Relaxation, is_clue, value_read};
 use super::sketch::Style;
-use crate::program::{ExpressionKind, Role, RuleId};
-use crate::puzzle::Puzzle;
 
 /// What a sketch of the solution knows of the clues.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::ordering::Order;
+use puz_language::board::{Board, Place};
+use puz_language::grid::Feature;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::random::Random;
-use crate::board::{Board, Place};
-use crate::budget::{Budget, Stop};
-use crate::grid::Feature;
-use crate::ordering::Order;
 
 type Regions = Vec<Vec<Place>>;
 

@@ -1,7 +1,7 @@
 //! Weakens rules until they no longer read some part of the board, so that a solution can be drawn
 //! before that part exists.
 
-use crate::program::{
+use puz_language::program::{
     Builtin, ClueFieldId, Definition, Expression, ExpressionKind as Kind, Field, Iteration,
     Literal, Program,
 };

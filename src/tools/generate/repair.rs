@@ -3,14 +3,15 @@
 //! Each instance of a rule has a selector. An unsatisfiable core of them shows where the regions are
 //! at fault, and how many instances must go before there is a solution shows how badly.
 
+use puz_base::budget::Stop;
+use puz_language::board::{Board, Place};
+use puz_solver::ground::ground_rules_apart;
+use puz_solver::lower::search::{Options, Outcome, Search};
+use puz_solver::model::{Cause, OriginId};
+
 use super::regions;
 use super::uniqueness::unless_invalid;
 use super::workshop::Workshop;
-use crate::board::{Board, Place};
-use crate::budget::Stop;
-use crate::ground::ground_rules_apart;
-use crate::lower::search::{Options, Outcome, Search};
-use crate::model::{Cause, OriginId};
 
 const CONFLICTS: Option<u64> = Some(300);
 

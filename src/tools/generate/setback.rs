@@ -1,8 +1,9 @@
 //! Why no puzzle was made.
 
-use crate::program::{Program, RuleId};
-use crate::source::Diagnostic;
-use crate::tools::explain::Grade;
+use puz_base::source::Diagnostic;
+use puz_language::program::{Program, RuleId};
+
+use crate::explain::Grade;
 
 /// Why an attempt failed. The later ones got further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

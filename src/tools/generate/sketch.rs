@@ -1,5 +1,14 @@
 //! Draws a random solution before there are clues for it, and redraws a part of one.
 
+use puz_base::budget::Stop;
+use puz_base::ordering::Order;
+use puz_base::source::Failure;
+use puz_language::board::{Board, LayerLayout, Place};
+use puz_language::program::{Program, Role};
+use puz_solver::ground::{OpenModel, Opening, Options, ground_open, ground_with};
+use puz_solver::lower::search::{Outcome, Search};
+use puz_solver::model::Bit;
+use puz_solver::optimise::{Optimiser, Preserves};
 use rustc_hash::FxHashSet;
 
 use super::plan::Method;
@@ -7,16 +16,7 @@ use super::random::Random;
 use super::uniqueness::answer;
 use super::wishes::{Wisher, holds};
 use super::workshop::{Draft, Workshop, narrow};
-use crate::board::{Board, LayerLayout, Place};
-use crate::budget::Stop;
-use crate::ground::{OpenModel, Opening, Options, ground_open, ground_with};
-use crate::lower::search::{Outcome, Search};
-use crate::model::Bit;
-use crate::optimise::{Optimiser, Preserves};
-use crate::ordering::Order;
-use crate::program::{Program, Role};
-use crate::source::Failure;
-use crate::tools::unknown::{Question, Unknown, unknowns};
+use crate::unknown::{Question, Unknown, unknowns};
 
 /// The percentage of cells that are wished to be walls.
 const WALLS: usize = 20;

@@ -4,19 +4,19 @@
 //! Each selection of clues is then a set of assumptions, and what the solver learns about one serves
 //! the next.
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::Failure;
+use puz_language::board::{Board, Clue, Mark, Place, Value};
+use puz_language::program::{LayerId, PlaceKind, Role};
+use puz_solver::ground::{Choices, OpenModel, Opening, ground_open};
+use puz_solver::lower::search::{Outcome, Search};
+use puz_solver::model::Bit;
 use rustc_hash::FxHashMap;
 
 use super::uniqueness::{CONFLICTS, answer};
 use super::workshop::{Draft, Workshop, obeys};
 use super::{marks, pieces};
-use crate::board::{Board, Clue, Mark, Place, Value};
-use crate::budget::{Budget, Stop};
-use crate::ground::{Choices, OpenModel, Opening, ground_open};
-use crate::lower::search::{Outcome, Search};
-use crate::model::Bit;
-use crate::program::{LayerId, PlaceKind, Role};
-use crate::source::Failure;
-use crate::tools::unknown::unknowns;
+use crate::unknown::unknowns;
 
 /// With fewer clues to switch, the larger model costs more than it saves.
 const FEWEST_SWITCHES: usize = 8;

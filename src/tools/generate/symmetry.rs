@@ -1,10 +1,9 @@
+use puz_base::budget::Stop;
+use puz_language::grid::{Grid, Motion, Orientation, Place};
+use puz_solver::ground::OpenModel;
+use puz_solver::lower::search::Search;
+use puz_solver::model::Bit;
 use rustc_hash::FxHashMap;
-
-use crate::budget::Stop;
-use crate::grid::{Grid, Motion, Orientation, Place};
-use crate::ground::OpenModel;
-use crate::lower::search::Search;
-use crate::model::Bit;
 
 /// Which places must have a clue together.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

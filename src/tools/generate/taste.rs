@@ -3,13 +3,14 @@
 //! A condition that fails is not just false: `count(region) in 3..8` is two short for a single
 //! cell, and an `every` adds up its items. That gives a local search a slope to follow.
 
-use super::opening::is_of_size;
-use super::relax::{is_clue, is_region};
-use crate::board::{Place, Value};
-use crate::eval::Evaluator;
-use crate::program::{
+use puz_language::board::{Place, Value};
+use puz_language::eval::Evaluator;
+use puz_language::program::{
     Builtin, Expression, ExpressionKind as Kind, Iteration, Program, Role, Rule, RuleId,
 };
+
+use super::opening::is_of_size;
+use super::relax::{is_clue, is_region};
 
 /// A convention or a preference, and what it is about.
 pub struct Taste {

@@ -1,16 +1,17 @@
 //! Finds a clue that tells two solutions apart.
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::ordering::Order;
+use puz_language::board::{Clue, Place, Solution};
+use puz_language::eval::Evaluator;
+use puz_language::program::Role;
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::ground_with_open_clues;
+use puz_solver::lower::search::{Outcome, Search};
+
 use super::uniqueness::{answer, unless_invalid};
 use super::wishes::{Wisher, holds};
-use crate::board::{Clue, Place, Solution};
-use crate::budget::{Budget, Stop};
-use crate::eval::Evaluator;
-use crate::ground::ground_with_open_clues;
-use crate::lower::search::{Outcome, Search};
-use crate::ordering::Order;
-use crate::program::Role;
-use crate::puzzle::Puzzle;
-use crate::tools::unknown::unknowns;
+use crate::unknown::unknowns;
 
 /// Past this many cells, a model with open clues is too large for a mere suggestion.
 const MOST_CELLS: usize = 900;

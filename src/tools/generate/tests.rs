@@ -1,10 +1,11 @@
+use puz_base::budget::Budget;
+use puz_base::source::{Failure, NoFiles};
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::Engine;
+
 use super::{Generated, Generator, Keep, Request, fingerprint};
-use crate::budget::Budget;
-use crate::lower::Engine;
-use crate::puzzle::Puzzle;
-use crate::source::{Failure, NoFiles};
-use crate::tools::explain::Grade;
-use crate::tools::solve::{Options, solve};
+use crate::explain::Grade;
+use crate::solve::{Options, solve};
 
 fn make(rules: &str, sets: &[(&str, &str)], engine: Engine) -> Result<Generated, Failure> {
     let sets = sets.iter().map(|&(name, value)| (name.into(), value.into())).collect();
@@ -56,7 +57,7 @@ fn a_mark_is_found_however_it_is_laid_out() {
 
 #[test]
 fn any_bare_token_may_stand_for_a_wall() {
-    let akari = crate::check::library::source("akari").unwrap();
+    let akari = puz_language::check::library::source("akari").unwrap();
     let board = |rules: &str| text(rules, &[]).rsplit_once("clues {").unwrap().1.to_string();
     let walls = board(akari);
     assert!(walls.contains('#'));

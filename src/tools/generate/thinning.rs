@@ -1,14 +1,15 @@
 //! Takes away the clues and marks that a draft doesn't need, and puts back those that its grade does.
 
+use puz_base::budget::Stop;
+use puz_base::ordering::Order;
+use puz_language::board::{Board, Place};
+use puz_language::eval::Evaluator;
+
 use super::grading::Verdict;
 use super::stock::{Selection, Stock};
 use super::uniqueness::unless_invalid;
 use super::workshop::{Draft, Workshop};
-use crate::board::{Board, Place};
-use crate::budget::Stop;
-use crate::eval::Evaluator;
-use crate::ordering::Order;
-use crate::tools::explain::Grade;
+use crate::explain::Grade;
 
 /// How many other selections are tried for one that is too easy.
 const SHUFFLES: usize = 24;

@@ -1,16 +1,17 @@
 //! How far a draft is from having exactly one solution.
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::Failure;
+use puz_language::board::{Filling, LayerLayout, Place, Solution, Value};
+use puz_language::grid::Grid;
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{Options, ground_with};
+use puz_solver::lower::search::{Outcome, Search};
+use puz_solver::model::{Bit, Model};
+use puz_solver::optimise::{Optimiser, Preserves};
+
 use super::wishes::holds;
-use crate::board::{Filling, LayerLayout, Place, Solution, Value};
-use crate::budget::{Budget, Stop};
-use crate::grid::Grid;
-use crate::ground::{Options, ground_with};
-use crate::lower::search::{Outcome, Search};
-use crate::model::{Bit, Model};
-use crate::optimise::{Optimiser, Preserves};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
-use crate::tools::unknown::{Question, Unknown, unknowns};
+use crate::unknown::{Question, Unknown, unknowns};
 
 /// A draft that takes more conflicts than this for one question is passed over.
 pub const CONFLICTS: Option<u64> = Some(2000);
@@ -123,7 +124,7 @@ pub fn answer(
         }
         (Filling::Parts(parts), Question::Joined(place) | Question::Covered(place)) => {
             let cells = grid.ends(*place).unwrap_or([*place; 2]).map(Value::Place);
-            let has_both = |part: &crate::board::Part| {
+            let has_both = |part: &puz_language::board::Part| {
                 cells.iter().all(|cell| part.cells.position(cell).is_some())
             };
             Value::Truth(parts.iter().any(has_both))

@@ -3,9 +3,9 @@
 //! Wishes are soft assumptions, taken a batch at a time. While a batch is unsatisfiable, the last
 //! wish of the unsatisfiable core is dropped.
 
-use crate::budget::{Budget, Stop};
-use crate::lower::search::{Outcome, Search};
-use crate::model::Bit;
+use puz_base::budget::{Budget, Stop};
+use puz_solver::lower::search::{Outcome, Search};
+use puz_solver::model::Bit;
 
 /// For a batch of wishes, and for finding any solution at all.
 const FEW_CONFLICTS: Option<u64> = Some(60);

@@ -2,18 +2,19 @@
 
 use std::mem::swap;
 
+use puz_base::budget::{Budget, Stop};
+use puz_language::board::{Board, Filling, LayerLayout, Place, Solution};
+use puz_language::eval::Evaluator;
+use puz_language::program::{Program, Role};
+use puz_language::puzzle::Puzzle;
+
 use super::Request;
 use super::blank::Blank;
 use super::climb::Record;
 use super::plan::Plan;
 use super::random::Random;
 use super::uniqueness::{Doubt, Window, doubt, unless_invalid};
-use crate::board::{Board, Filling, LayerLayout, Place, Solution};
-use crate::budget::{Budget, Stop};
-use crate::eval::Evaluator;
-use crate::program::{Program, Role};
-use crate::puzzle::Puzzle;
-use crate::tools::deduce::DiagramCache;
+use crate::deduce::DiagramCache;
 
 /// A board, and the solution that it is meant to have.
 #[derive(Clone)]

@@ -1,13 +1,14 @@
 //! Writes a draft as a `.puz` file.
 
+use puz_base::ordering::Order;
+use puz_base::source::Diagnostic;
+use puz_language::board::{Board, Mark, Part, Place, Value};
+use puz_language::edit::{self, Document, MarkValue, Picture, region_labels};
+use puz_language::program::{ClueSite, MarkArgument};
+use puz_language::puzzle::Puzzle;
+
 use super::blank::Blank;
 use super::pieces;
-use crate::board::{Board, Mark, Part, Place, Value};
-use crate::edit::{self, Document, MarkValue, Picture, region_labels};
-use crate::ordering::Order;
-use crate::program::{ClueSite, MarkArgument};
-use crate::puzzle::Puzzle;
-use crate::source::Diagnostic;
 
 /// The draft's own text has the rules, the parameters, the size and the marks that are kept.
 /// This adds the rest of the board.
@@ -43,7 +44,7 @@ pub fn write(blank: &Blank, draft: &Puzzle) -> Result<String, Diagnostic> {
         .order_by_key(|mark| (mark.kind, mark.arguments.iter().flat_map(Value::flat_places).min()));
     marks.into_iter().try_for_each(|mark| document.add_mark(&written(draft, mark)))?;
     let text = document.to_string();
-    Ok(crate::syntax::format(&text).unwrap_or(text))
+    Ok(puz_language::syntax::format(&text).unwrap_or(text))
 }
 
 /// On squares it is cut down to the piece. Elsewhere a picture's own shape says how its rows lie.
@@ -54,7 +55,7 @@ fn piece_picture(draft: &Puzzle, board: &Board, part: &Part) -> Picture {
         None => ".".into(),
     };
     let mut layout = board.layout(ClueSite::Cells);
-    if matches!(board.kind, crate::grid::Kind::Squares(_)) {
+    if matches!(board.kind, puz_language::grid::Kind::Squares(_)) {
         let spans = |along: fn(Place) -> i32, cell| {
             let ends = || part.cells.places().map(along);
             (ends().min()..=ends().max()).contains(&Some(along(cell)))

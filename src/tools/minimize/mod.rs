@@ -11,14 +11,14 @@ mod screen;
 mod tests;
 mod text;
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::{Diagnostic, Failure, FileId, Span};
+use puz_language::board::{Clue, Place, Solution};
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::Stats;
 use rustc_hash::FxHashSet;
 
 use super::solve::{self, Status};
-use crate::board::{Clue, Place, Solution};
-use crate::budget::{Budget, Stop};
-use crate::lower::Stats;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, FileId, Span};
 
 #[derive(Clone, Debug)]
 pub struct Minimized {

@@ -5,19 +5,22 @@
 //! so the caller confirms the spare clues by one ordinary solve, and a clue counts as needed only
 //! once the evaluator has accepted a second solution without it.
 
+use puz_base::budget::{Budget, Stop};
+use puz_language::board::{Filling, Place, Solution};
+use puz_language::eval::Evaluator;
+use puz_language::program::{
+    FieldContent, LayerContent, PatternPart, Program, RegionSetting, Role,
+};
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{OpenClue, OpenModel, ground_with_open_clues};
+use puz_solver::lower::Engine;
+use puz_solver::lower::search::{Outcome, Search};
+use puz_solver::model::Bit;
+
 use super::{Given, same_answer};
-use crate::board::{Filling, Place, Solution};
-use crate::budget::{Budget, Stop};
-use crate::eval::Evaluator;
-use crate::ground::{OpenClue, OpenModel, ground_with_open_clues};
-use crate::lower::Engine;
-use crate::lower::search::{Outcome, Search};
-use crate::model::Bit;
-use crate::program::{FieldContent, LayerContent, PatternPart, Program, RegionSetting, Role};
-use crate::puzzle::Puzzle;
-use crate::tools::generate::unless_invalid;
-use crate::tools::lemmas::{self, Lemmas};
-use crate::tools::solve;
+use crate::generate::unless_invalid;
+use crate::lemmas::{self, Lemmas};
+use crate::solve;
 
 /// With fewer clues, the larger model costs more than it saves.
 const FEWEST_CLUES: usize = 32;

@@ -1,9 +1,10 @@
+use puz_base::budget::Budget;
+use puz_base::source::Files;
+use puz_language::puzzle::Puzzle;
+
 use super::batches::remove_greedily;
 use super::{Minimized, minimize};
-use crate::budget::Budget;
-use crate::puzzle::Puzzle;
-use crate::source::Files;
-use crate::tools::solve::{Status, solve};
+use crate::solve::{Status, solve};
 
 struct Folder;
 

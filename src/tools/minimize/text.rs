@@ -1,15 +1,15 @@
 //! Writes a puzzle without some of its clues and marks, and reads it back.
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure, FileId, Files};
+use puz_language::board::TokenGrid;
+use puz_language::edit::Document;
+use puz_language::program::FileOrigin;
+use puz_language::puzzle::Puzzle;
+use puz_language::syntax::{self, tree::Statement};
 use rustc_hash::FxHashSet;
 
 use super::Given;
-use crate::board::TokenGrid;
-use crate::budget::Budget;
-use crate::edit::Document;
-use crate::program::FileOrigin;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure, FileId, Files};
-use crate::syntax::{self, tree::Statement};
 
 /// The user's file without `removed`, and with the parameters that `--set` gave.
 pub fn without(puzzle: &Puzzle, removed: &[Given]) -> Result<String, Diagnostic> {

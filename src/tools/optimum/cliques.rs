@@ -3,10 +3,9 @@
 //! Where at most one of some terms can hold, they count as one term. Clause learning can't find
 //! that by itself: it is the pigeonhole principle.
 
+use puz_language::program::Program;
+use puz_solver::model::{Bit, Cause, Demand, Model, Node, Sum, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::model::{Bit, Cause, Demand, Model, Node, Sum, Term};
-use crate::program::Program;
 
 /// Longer sums are left alone, since finding cliques is quadratic.
 const MOST_TERMS: usize = 2_000;

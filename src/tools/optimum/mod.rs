@@ -6,17 +6,17 @@
 mod cliques;
 
 pub(super) use cliques::tighten_sums;
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::Failure;
+use puz_language::board::Solution;
+use puz_language::eval::Evaluator;
+use puz_language::program::{Builtin, Expression, ExpressionKind, Literal, Objective};
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::plain_search;
+use puz_solver::lower::search::Outcome;
+use puz_solver::optimise::Preserves;
 
 use super::solve::{self, Options, shortfall, verify};
-use crate::board::Solution;
-use crate::budget::{Budget, Stop};
-use crate::eval::Evaluator;
-use crate::lower::plain_search;
-use crate::lower::search::Outcome;
-use crate::optimise::Preserves;
-use crate::program::{Builtin, Expression, ExpressionKind, Literal, Objective};
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
 
 /// The conflicts that a guess at the optimum may take.
 const QUICK: u64 = 500;

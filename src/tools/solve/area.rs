@@ -1,7 +1,7 @@
 //! Sees without a search that loose pieces can't fill a board.
 
-use crate::program::{Copies, LayerContent, Shapes};
-use crate::puzzle::Puzzle;
+use puz_language::program::{Copies, LayerContent, Shapes};
+use puz_language::puzzle::Puzzle;
 
 /// A sentence on why the pieces' area is wrong for the board, if it is.
 pub fn shortfall(puzzle: &Puzzle) -> Option<String> {

@@ -5,18 +5,18 @@ mod area;
 pub(super) mod tests;
 
 pub(super) use area::shortfall;
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::board::Solution;
+use puz_language::eval::{Breach, Evaluator};
+use puz_language::puzzle::Puzzle;
+use puz_solver::ground::{self, ground_with};
+use puz_solver::lower::{Engine, Findings, Route, Stats, two_solutions};
+use puz_solver::model::Model;
+use puz_solver::optimise::{Applied, Optimiser, Preserves};
 
 use super::lemmas::{self, Lemmas};
 use super::optimum::{self, Optimised};
-use crate::board::Solution;
-use crate::budget::{Budget, Stop};
-use crate::eval::{Breach, Evaluator};
-use crate::ground::{self, ground_with};
-use crate::lower::{Engine, Findings, Route, Stats, two_solutions};
-use crate::model::Model;
-use crate::optimise::{Applied, Optimiser, Preserves};
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

@@ -1,6 +1,7 @@
+use puz_base::source::NoFiles;
+use puz_solver::lower::cover::dlx_text;
+
 use super::*;
-use crate::lower::cover::dlx_text;
-use crate::source::NoFiles;
 
 pub const DOMINOES: &str = "use packing\npiece D x any {\n  # #\n}\n";
 

@@ -5,20 +5,20 @@
 //! renames the values that stand for directions. If it is a symmetry only under a renaming that
 //! nothing in the file accounts for, the count is refused rather than guessed.
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::board::Value;
+use puz_language::program::{Builtin, ExpressionKind, Role};
+use puz_language::puzzle::Puzzle;
+use puz_solver::lower::plain_search;
+use puz_solver::lower::search::Outcome;
+use puz_solver::model::{Bit, Model};
 use rustc_hash::FxHashSet;
 
 use super::Symmetry;
 use super::motion::Motion;
 use super::renaming::{self, Renaming};
 use super::signature::Signatures;
-use crate::board::Value;
-use crate::budget::{Budget, Stop};
-use crate::lower::plain_search;
-use crate::lower::search::Outcome;
-use crate::model::{Bit, Model};
-use crate::program::{Builtin, ExpressionKind, Role};
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure};
 
 /// Every renaming of this many symbols is tried.
 const MOST_PERMUTED: usize = 6;

@@ -8,16 +8,14 @@ mod signature;
 #[cfg(test)]
 mod tests;
 
-use rustc_hash::FxHashMap;
-
 pub use group::group;
-
-use crate::board::{LayerLayout, Part, Place, Value};
-use crate::model::{Bit, Graph, LayerEncoding, Model, ValueEncoding};
-use crate::ordering::Order;
-use crate::puzzle::Puzzle;
 use motion::Motion;
+use puz_base::ordering::Order;
+use puz_language::board::{LayerLayout, Part, Place, Value};
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Bit, Graph, LayerEncoding, Model, ValueEncoding};
 use renaming::Renaming;
+use rustc_hash::FxHashMap;
 
 /// A motion of the board, and what it does to the inputs.
 pub struct Symmetry<'a> {

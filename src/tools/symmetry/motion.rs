@@ -1,9 +1,10 @@
 //! What a turn, a reflection or a shift of the board does to places, values and clues.
 
+use puz_language::board::{Board, Direction, Place, Value};
+use puz_language::grid::{self, Feature, Grid};
+use puz_language::program::PlaceKind;
+
 use super::renaming::Renaming;
-use crate::board::{Board, Direction, Place, Value};
-use crate::grid::{self, Feature, Grid};
-use crate::program::PlaceKind;
 
 #[derive(Clone, Copy)]
 pub struct Motion<'a> {
@@ -53,13 +54,13 @@ impl<'a> Motion<'a> {
             _ => renamed().any(|changed| changed == value),
         };
         let region = |place| board.cell_index(place).and_then(|cell| board.region_of[cell]);
-        let keeps_region = |cells: &crate::board::List| {
+        let keeps_region = |cells: &puz_language::board::List| {
             let mut images = cells.places().map(|cell| region(self.place(cell)));
             let first = images.next().flatten();
             first.is_some_and(|image| board.regions[image as usize].len() == cells.len())
                 && images.all(|image| image == first)
         };
-        let keeps_clue = |(&place, clue): (&Place, &crate::board::Clue)| {
+        let keeps_clue = |(&place, clue): (&Place, &puz_language::board::Clue)| {
             let image = self.place(place);
             let places = [Some(image), board.opposite_side(image)];
             places.iter().flatten().filter_map(|place| board.clues.get(place)).any(|other| {
@@ -118,7 +119,7 @@ pub fn opposite(grid: &Grid, value: &Value, centre: Place) -> Value {
 }
 
 fn is_alike(one: &Value, other: &Value) -> bool {
-    let is_reversed = |(one, other): (&crate::board::List, &crate::board::List)| {
+    let is_reversed = |(one, other): (&puz_language::board::List, &puz_language::board::List)| {
         one.iter().rev().eq(other.iter())
     };
     one == other || one.as_list().zip(other.as_list()).is_some_and(is_reversed)

@@ -11,18 +11,18 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
-
-use super::motion;
-use crate::board::{Place, Value};
-use crate::budget::Stop;
-use crate::eval::{Evaluator, Fault, Reason};
-use crate::program::{
+use puz_base::budget::Stop;
+use puz_base::source::Failure;
+use puz_language::board::{Place, Value};
+use puz_language::eval::{Evaluator, Fault, Reason};
+use puz_language::program::{
     Drawing, Expression, ExpressionKind as Kind, MarkKindId, PlaceKind, Program, Role, Subject,
     Type,
 };
-use crate::puzzle::Puzzle;
-use crate::source::Failure;
+use puz_language::puzzle::Puzzle;
+use rustc_hash::FxHashSet;
+
+use super::motion;
 
 /// How many parts of an expression are visited for one footprint.
 const MOST_VISITS: usize = 200;

@@ -6,14 +6,15 @@
 // A list's index is built lazily, but takes no part in its hash.
 #![allow(clippy::mutable_key_type)]
 
+use puz_base::budget::Budget;
+use puz_base::source::{Diagnostic, Failure};
+use puz_language::board::{Domain, Filling, Place, Solution, Value};
+use puz_language::eval::Evaluator;
+use puz_language::grid::Grid;
+use puz_language::puzzle::Puzzle;
+
 use super::motion::{self, Motion};
 use super::readings::{self, Footprint};
-use crate::board::{Domain, Filling, Place, Solution, Value};
-use crate::budget::Budget;
-use crate::eval::Evaluator;
-use crate::grid::Grid;
-use crate::puzzle::Puzzle;
-use crate::source::{Diagnostic, Failure};
 
 /// Footprints are taken at this many places of a layer, and at their images.
 const SAMPLES: usize = 4;

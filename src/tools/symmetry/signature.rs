@@ -3,14 +3,14 @@
 //! This is structural hashing, with a table in place of a hash: equal structures get equal numbers
 //! and no others do, so equal signatures are a proof. Unequal ones prove nothing.
 
+use puz_base::budget::{Budget, Stop};
+use puz_base::ordering::Order;
+use puz_language::program::Role;
+use puz_language::puzzle::Puzzle;
+use puz_solver::model::{Bit, Cause, Demand, GraphId, IntegerId, MeasureId, Model, Node, Term};
 use rustc_hash::FxHashMap;
 
 use super::Symmetry;
-use crate::budget::{Budget, Stop};
-use crate::model::{Bit, Cause, Demand, GraphId, IntegerId, MeasureId, Model, Node, Term};
-use crate::ordering::Order;
-use crate::program::Role;
-use crate::puzzle::Puzzle;
 
 type Name = i64;
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use crate::board::{Filling, Solution};
-use crate::budget::Budget;
-use crate::source::Failure;
-use crate::tools::count::{Options, count};
-use crate::tools::solve::tests::load;
+use puz_base::budget::Budget;
+use puz_base::source::Failure;
+use puz_language::board::{Filling, Solution};
+
+use crate::count::{Options, count};
+use crate::solve::tests::load;
 
 const COMPASS: &str = "find way on cells: n | e | s | w\n";
 
@@ -25,7 +26,7 @@ fn orbits(text: &str, mirror: &[[&str; 2]], flip: &[[&str; 2]]) -> usize {
     let mut keep = |solution: &Solution| {
         let Filling::Values(values) = &solution.layers[0] else { panic!() };
         let word = |value| match value {
-            &crate::board::Value::Truth(truth) => truth.to_string(),
+            &puz_language::board::Value::Truth(truth) => truth.to_string(),
             other => puzzle.value_text(other),
         };
         grids.insert(

@@ -5,7 +5,7 @@
 //! because neither player can force a win in any number of moves.
 
 use super::rules::Winner;
-use crate::engine::game::Strength;
+use crate::game::Strength;
 
 pub const NEVER: u32 = u32::MAX;
 /// More moves than any win takes.

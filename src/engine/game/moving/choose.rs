@@ -3,13 +3,14 @@
 
 use std::time::Duration;
 
+use puz_base::budget::Stop;
+
 use super::bounds::{Bounds, Question};
 use super::layout::Layout;
 use super::mcts;
 use super::rules::MoveId;
 use super::search::Search;
-use crate::budget::Stop;
-use crate::engine::game::Strength;
+use crate::game::Strength;
 
 impl Search<'_> {
     /// A win in one and a needed block are found however short the time is.

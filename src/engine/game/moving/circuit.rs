@@ -3,11 +3,11 @@
 //! A conjunction merges all its tests of one word into one mask. That is what makes bitboards of
 //! any rule on any grid: nothing here knows which sites are neighbours.
 
+use puz_base::ordering::Order;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::layout::{Layout, Mask};
-use crate::ordering::Order;
 
 /// Comparing each two parts of a longer conjunction would cost more than it saves.
 const MOST_COMPARED: usize = 48;

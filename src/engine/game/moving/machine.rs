@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
+use puz_base::budget::{Budget, Stop};
 use smallvec::SmallVec;
 
 use super::circuit::{Bit, Node, Sum};
 use super::layout::Layout;
 use super::rules::{Action, Branch, MoveId, Next, PASS, Rules, Score, Winner};
-use crate::budget::{Budget, Stop};
 
 /// About how many words may be tested between two looks at the clock.
 const TESTS_BETWEEN_CHECKS: u64 = 200_000;

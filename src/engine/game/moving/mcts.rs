@@ -4,12 +4,12 @@
 use std::ops::Range;
 
 use oorandom::Rand32;
+use puz_base::budget::Stop;
+use puz_base::ordering::Order;
 
 use super::layout::Layout;
 use super::machine::Machine;
 use super::rules::{MoveId, PASS, Winner};
-use crate::budget::Stop;
-use crate::ordering::Order;
 
 const EXPLORATION: f32 = 0.8;
 /// A playout that lasts this many moves for each site is taken for a draw.

@@ -7,13 +7,13 @@
 
 use std::collections::VecDeque;
 
+use puz_base::budget::Stop;
 use rustc_hash::FxHashMap;
 
 use super::bounds::Bounds;
 use super::key::{Key, Keys};
 use super::layout::Layout;
 use super::machine::Machine;
-use crate::budget::Stop;
 
 /// The first nodes stand for the games that an outcome has ended: the two wins, and a tie.
 const ENDS: usize = 3;

@@ -4,6 +4,8 @@
 //! are tried by what the rules alone suggest: how few replies a move leaves, and how
 //! often a move has settled a position before (the history heuristic).
 
+use puz_base::budget::Stop;
+
 use super::bounds::{Bounds, NEVER, Question};
 use super::key::Keys;
 use super::layout::Layout;
@@ -11,7 +13,6 @@ use super::machine::Machine;
 use super::retrograde::Retrograde;
 use super::rules::MoveId;
 use super::table::Table;
-use crate::budget::Stop;
 
 /// The search recurses, so it looks no further ahead than this.
 pub const DEEPEST: u32 = 600;

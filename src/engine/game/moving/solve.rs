@@ -1,13 +1,13 @@
 //! Settles a position by a series of questions, and finds the moves that keep its value.
 
+use puz_base::budget::Stop;
 use rustc_hash::FxHashSet;
 
 use super::bounds::{Bounds, EVENTUALLY, NEVER, Question};
 use super::layout::Layout;
 use super::rules::{MoveId, Winner};
 use super::search::{DEEPEST, Search};
-use crate::budget::Stop;
-use crate::engine::game::{Analysis, Fate, Strength};
+use crate::game::{Analysis, Fate, Strength};
 
 const FIRST_EFFORT: u64 = 256;
 /// A drawn line that neither ends nor repeats is cut here.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::network::{Flood, Network, StampSet, Step};
 use super::reversible::{Events, UnionFind};
-use crate::engine::search::{Conflict, Lit, Propagator, Solver, Trail};
+use crate::search::{Conflict, Lit, Propagator, Solver, Trail};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Closing {

@@ -2,7 +2,7 @@
 //! system).
 
 use super::network::{NONE, Network};
-use crate::engine::search::Lit;
+use crate::search::Lit;
 
 pub struct Faces {
     /// For each step, the face in the corner between it and the step before it.

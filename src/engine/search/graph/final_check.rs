@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use super::network::{Flood, Network, Step};
 use super::weights::NodeWeights;
-use crate::engine::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
+use crate::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
 
 /// An early pass waits for at most this many times its own work to be done elsewhere.
 const MOST_PATIENCE: u64 = 32;
@@ -304,6 +304,6 @@ fn explains_itself() {
                 [one == other, weight(one | other) >= least, weight(one) == weight(other)];
             !values[8] || is_true[seed as usize % 3] == truth
         };
-        crate::engine::search::testing::check_propagator(9, seed, &install, &holds);
+        crate::search::testing::check_propagator(9, seed, &install, &holds);
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use crate::engine::search::Lit;
-use crate::ordering::Order;
+use puz_base::ordering::Order;
+
+use crate::search::Lit;
 
 /// Stands for no node, arc or edge.
 pub const NONE: u32 = u32::MAX;

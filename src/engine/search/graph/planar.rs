@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use super::faces::Faces;
 use super::network::{Flood, NONE, Network, StampSet};
 use super::reversible::{Events, Reversible, UnionFind};
-use crate::engine::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
+use crate::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
 
 /// A node that lies between two sides, each of which has a node that is on or is said to be.
 #[derive(Clone, Copy)]

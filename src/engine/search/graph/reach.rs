@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use super::network::{NONE, Network, StampSet, Step};
 use super::reversible::Reversible;
-use crate::engine::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
+use crate::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
 
 const UNBOUNDED: u32 = u32::MAX / 4;
 /// With more nodes than this, it waits for the smaller ones.

@@ -1,6 +1,6 @@
 //! State that follows the solver back when it backtracks.
 
-use crate::engine::search::{Lit, Trail};
+use crate::search::{Lit, Trail};
 
 /// An array whose changes are undone with the decision level at which they were made.
 pub struct Reversible {

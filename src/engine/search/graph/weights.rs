@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::network::{Flood, Network, StampSet, Step};
-use crate::engine::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
+use crate::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
 
 /// For each node, conditions and the positive weight that each gives it. The total fits an `i64`.
 pub type NodeWeights = Vec<smallvec::SmallVec<[(Lit, i64); 1]>>;

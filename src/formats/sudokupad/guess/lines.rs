@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use puz_language::grid::Spot;
+
 use super::super::figures::Figures;
 use super::Sighting;
-use crate::formats::draft::{Cell, Draft, joined};
-use crate::formats::sketch::{Paint, Shape, Stroke, is_centred, on_board, touched, under};
-use crate::grid::Spot;
+use crate::draft::{Cell, Draft, joined};
+use crate::sketch::{Paint, Shape, Stroke, is_centred, on_board, touched, under};
 
 type Line = Vec<Cell>;
 

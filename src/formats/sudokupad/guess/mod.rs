@@ -9,19 +9,19 @@ mod lines;
 mod prose;
 mod shapes;
 
+use prose::Meaning;
 pub use prose::Prose;
+use puz_base::budget::Budget;
+use puz_base::ordering::Order;
+use puz_base::source::{Failure, NoFiles};
+use puz_language::board::{Filling, Solution, Value};
+use puz_language::eval::Evaluator;
+use puz_language::program::Role;
 
 use super::figures::Figures;
-use crate::board::{Filling, Solution, Value};
-use crate::budget::Budget;
-use crate::eval::Evaluator;
-use crate::formats::draft::{Cell, Draft, Mark};
-use crate::formats::rules::first_word;
-use crate::formats::sketch::{Paint, Sketch};
-use crate::ordering::Order;
-use crate::program::Role;
-use crate::source::{Failure, NoFiles};
-use prose::Meaning;
+use crate::draft::{Cell, Draft, Mark};
+use crate::rules::first_word;
+use crate::sketch::{Paint, Sketch};
 
 /// Each trial loads the puzzle, so these bound the work. What is past them stays a drawing.
 const MOST_TRIALS: usize = 150;

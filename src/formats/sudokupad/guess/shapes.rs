@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use puz_base::source::Failure;
+use puz_language::grid::Spot;
+
 use super::{Guesser, Sighting};
-use crate::formats::draft::{Cell, joined};
-use crate::formats::sketch::{Paint, Shape, Stroke, is_centred, on_board, touched, under};
-use crate::grid::Spot;
-use crate::source::Failure;
+use crate::draft::{Cell, joined};
+use crate::sketch::{Paint, Shape, Stroke, is_centred, on_board, touched, under};
 
 /// The sightings so far, by their form and colour.
 #[derive(Default)]

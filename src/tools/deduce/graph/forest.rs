@@ -1,8 +1,9 @@
 //! The groups that are certain so far, each as a tree.
 
+use puz_solver::model::Bit;
+
 use super::Web;
-use crate::model::Bit;
-use crate::tools::deduce::knowledge::Knowledge;
+use crate::deduce::knowledge::Knowledge;
 
 pub struct Forest<'a> {
     web: &'a Web,

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use puz_solver::model::{Bit, MeasureId, Model, Node};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Web;
 use super::forest::Forest;
-use crate::model::{Bit, MeasureId, Model, Node};
-use crate::tools::deduce::effort;
-use crate::tools::deduce::knowledge::{Gist, Inferences, Knowledge};
+use crate::deduce::effort;
+use crate::deduce::knowledge::{Gist, Inferences, Knowledge};
 
 pub(super) const FREE: (Gist, u32) = (Gist::Plain, 0);
 

@@ -12,17 +12,16 @@ mod ties;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
 pub use groups::Groups;
+use puz_solver::model::{Bit, GraphId, Model, Node};
+use rustc_hash::FxHashMap;
 pub use shape::Shape;
+use smallvec::SmallVec;
 
 use super::diagram::Diagram;
 use super::effort;
 use super::factor::{Factor, Test, Tier};
 use super::knowledge::{Gist, Knowledge};
-use crate::model::{Bit, GraphId, Model, Node};
 
 /// A graph, by the neighbours of each node.
 pub struct Web {

@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 
+use puz_solver::model::Bit;
+
 use super::groups::{Groups, Scale, Survey};
-use crate::model::Bit;
-use crate::tools::deduce::effort;
-use crate::tools::deduce::knowledge::{Gist, Inferences, Knowledge};
+use crate::deduce::effort;
+use crate::deduce::knowledge::{Gist, Inferences, Knowledge};
 
 /// The nodes that one group could hold.
 struct Reach {

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
+use puz_solver::model::{Bit, Node};
+
 use super::Web;
 use super::forest::Forest;
-use crate::model::{Bit, Node};
-use crate::tools::deduce::effort;
-use crate::tools::deduce::knowledge::{Gist, Inferences, Knowledge};
+use crate::deduce::effort;
+use crate::deduce::knowledge::{Gist, Inferences, Knowledge};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {

@@ -1,11 +1,11 @@
 //! Which nodes are in one group, and the walls between the parts of a partition.
 
+use puz_solver::model::Bit;
 use rustc_hash::FxHashMap;
 
 use super::groups::{FREE, Groups, Survey};
-use crate::model::Bit;
-use crate::tools::deduce::effort;
-use crate::tools::deduce::knowledge::{Gist, Inferences};
+use crate::deduce::effort;
+use crate::deduce::knowledge::{Gist, Inferences};
 
 impl Groups {
     /// The statement that two nodes are in one group, if the rules make it.

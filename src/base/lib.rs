@@ -1,0 +1,7 @@
+//! What every phase shares: the budget, the limits, and the sources that diagnostics point into.
+
+pub mod budget;
+pub mod limits;
+pub mod ordering;
+pub mod source;
+pub mod stack;
