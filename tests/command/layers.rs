@@ -25,18 +25,20 @@ fn a_module_imports_only_from_those_above_it() {
     let (mut imports, mut faults) = (0, Vec::new());
     for path in sources(&root.join("src")) {
         let name = path.strip_prefix(root.join("src")).unwrap().to_str().unwrap();
-        let module = name.split(['/', '\\', '.']).next().unwrap();
-        if name.contains("test") || ["lib", "main", "properties"].contains(&module) {
+        let inner = ["base", "language", "solver"].iter().find_map(|it| name.strip_prefix(it));
+        let module = inner.map_or(name, |it| &it[1..]).split(['/', '\\', '.']).next().unwrap();
+        let is_test = name.contains("test") || module == "properties";
+        if is_test || !name.ends_with(".rs") || ["lib", "main"].contains(&module) {
             continue;
         }
         assert!(rank(module).is_some(), "`{module}` is not in the table");
+        if root.join("src").join(module).join("Cargo.toml").exists() {
+            continue;
+        }
         let text = fs::read_to_string(&path).unwrap();
         for rest in text.split("mod tests {").next().unwrap().split("crate::").skip(1) {
             let imported = rest.split(|letter: char| !letter.is_ascii_lowercase()).next().unwrap();
-            let is_allowed = match module {
-                "engine" => ["engine", "budget", "ordering", "stack"].contains(&imported),
-                _ => rank(imported) <= rank(module),
-            };
+            let is_allowed = rank(imported) <= rank(module);
             imports += 1;
             faults.extend((!is_allowed).then(|| format!("{name} imports `{imported}`")));
         }

@@ -31,7 +31,7 @@ pub struct Allocator;
 #[inline]
 fn count(bytes: isize) {
     let uncounted = UNCOUNTED.get().saturating_add(bytes);
-    if (-STEP..STEP).contains(&uncounted) { UNCOUNTED.set(uncounted) } else { settle(uncounted) }
+    if uncounted.saturating_abs() < STEP { UNCOUNTED.set(uncounted) } else { settle(uncounted) }
 }
 
 #[cold]
