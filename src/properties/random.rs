@@ -133,7 +133,7 @@ fn random_files_use_every_construct() {
         program.definitions.iter().for_each(|definition| note(&definition.body, &mut used));
     }
     let variants =
-        include_str!("../program/builtin.rs").lines().filter_map(|line| line.strip_prefix("    "));
+        include_str!("../language/program/builtin.rs").lines().filter_map(|line| line.strip_prefix("    "));
     let builtins =
         variants.filter_map(first_word).filter(|word| word.starts_with(char::is_uppercase));
     let others =

@@ -21,7 +21,7 @@ impl<T> Rows<T> {
         self.bounds.push(self.values.len() as u32);
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.bounds.len() - 1
     }
 

@@ -79,6 +79,12 @@ pub struct Solver {
     scratch: Vec<Lit>,
 }
 
+impl Default for Solver {
+    fn default() -> Solver {
+        Solver::new()
+    }
+}
+
 impl Solver {
     pub fn new() -> Solver {
         let mut solver = Solver {

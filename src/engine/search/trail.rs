@@ -71,7 +71,7 @@ impl Trail {
 
     /// How many literals are true.
     #[inline]
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.lits.len()
     }
 
