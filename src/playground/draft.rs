@@ -6,7 +6,7 @@
 use puz_base::source::{Failure, FileId, Sources, Span};
 use puz_language::board::Place;
 use puz_language::check;
-use puz_language::eval::Evaluator;
+use puz_language::eval::{Breach, Evaluator};
 use puz_language::program::{RegionSetting, Role, Setting};
 use puz_language::puzzle::Puzzle;
 use puz_language::syntax::{self, tree::Statement};
@@ -23,32 +23,27 @@ pub struct Draft {
     pub repairs: Vec<Span>,
     /// The places of those tokens, and those at which a `require` fails.
     pub faults: Vec<Place>,
+    /// The sentence of an unmet `require`, if a later one counts on it and so has no value.
+    pub unmet: Option<String>,
     pub is_sound: bool,
 }
 
 impl Page {
     pub fn draft(&self, text: &str) -> Result<Draft, Failure> {
         let failure = match self.load(text) {
-            Ok(puzzle) => {
-                return Ok(Draft {
-                    puzzle,
-                    repairs: Vec::new(),
-                    faults: Vec::new(),
-                    is_sound: true,
-                });
-            }
+            Ok(puzzle) => return Ok(Draft::sound(puzzle)),
             Err(failure) => failure,
         };
         let (mut text, mut repairs) = (text.to_string(), Vec::new());
         while repairs.len() < MOST_REPAIRS {
             let errors = match self.load_leniently(&text) {
-                Ok((puzzle, mut faults)) => {
-                    let pictures = puzzle.board.pictures.iter();
+                Ok(mut draft) => {
+                    let pictures = draft.puzzle.board.pictures.iter();
                     let tokens = pictures.flat_map(|it| it.spans.iter().zip(&it.places));
                     let is_repaired =
                         |span: &Span| repairs.iter().any(|it: &Span| it.start == span.start);
-                    faults.extend(tokens.filter(|it| is_repaired(it.0)).map(|it| *it.1));
-                    return Ok(Draft { puzzle, repairs, faults, is_sound: false });
+                    draft.faults.extend(tokens.filter(|it| is_repaired(it.0)).map(|it| *it.1));
+                    return Ok(Draft { repairs, ..draft });
                 }
                 Err(Failure::Invalid(errors)) => errors,
                 Err(stopped) => return Err(stopped),
@@ -67,7 +62,7 @@ impl Page {
     }
 
     /// Without the requirements, but with the places at which they fail.
-    fn load_leniently(&self, text: &str) -> Result<(Puzzle, Vec<Place>), Failure> {
+    fn load_leniently(&self, text: &str) -> Result<Draft, Failure> {
         let (files, budget) = (&GivenFiles(&self.options.files), &self.options.budget());
         let (mut sources, sets) = (Sources::default(), &self.options.parameters);
         let mut program = check::load(&self.name, text.into(), files, sets, &mut sources, budget)?;
@@ -90,10 +85,16 @@ impl Page {
             .rules
             .retain(|it| it.role != Role::Convention || !it.condition.reads_unknowns);
         let evaluator = Evaluator::new(&puzzle.program, &puzzle.board, budget);
-        let broken = evaluator.broken(Role::Convention, MOST_REPAIRS).unwrap_or_default();
+        let all = evaluator.broken(Role::Convention, MOST_REPAIRS);
+        let is_cut_short = all.is_err();
+        let broken = all.or_else(|_| evaluator.broken(Role::Convention, 1)).unwrap_or_default();
+        let unmet = broken.first().filter(|_| is_cut_short).and_then(|first| match first.breach {
+            Breach::Rule { rule, .. } => Some(puzzle.program.rules[rule.index()].sentence.clone()),
+            _ => None,
+        });
         let faults = broken.iter().flat_map(|broken| broken.flat_places()).collect();
         drop(evaluator);
-        Ok((puzzle, faults))
+        Ok(Draft { faults, unmet, is_sound: false, ..Draft::sound(puzzle) })
     }
 }
 
@@ -124,6 +125,10 @@ fn repair(text: &mut String, span: Span) -> Option<Span> {
 }
 
 impl Draft {
+    fn sound(puzzle: Puzzle) -> Draft {
+        Draft { puzzle, repairs: Vec::new(), faults: Vec::new(), unmet: None, is_sound: true }
+    }
+
     /// The span of the whole token in the real text.
     pub fn real(&self, token: Span) -> Span {
         let is_it = |repair: &Span| (repair.file, repair.start) == (token.file, token.start);

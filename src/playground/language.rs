@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::advice::for_page;
+use super::draft::Draft;
 use super::tools::{Workpiece, workpiece};
 use super::{Page, failure_words};
 use crate::editor::Document;
@@ -74,13 +75,18 @@ pub fn inspect(page: &Page) -> Json {
     });
     let mut problems = Vec::from_iter(problems);
     let draft = page.draft(&page.text);
-    // To an editor, a file with no board is a genre, and has no fault.
-    if problems.is_empty()
-        && draft.as_ref().is_ok_and(|draft| !draft.is_sound)
-        && let Err(failure) = page.load(&page.text)
-    {
-        let problem = Problem { message: failure_words(&failure), hint: None };
-        problems.push(ranged(&page.text, 0..0, json::of(&problem)));
+    let of_board = match &draft {
+        Ok(Draft { unmet: Some(sentence), repairs, .. }) if repairs.is_empty() => {
+            Some(format!("The rules require: \"{sentence}\""))
+        }
+        // To an editor, a file with no board is a genre, and has no fault.
+        Ok(Draft { is_sound: false, .. }) if problems.is_empty() => {
+            page.load(&page.text).err().map(|failure| failure_words(&failure))
+        }
+        _ => None,
+    };
+    if let Some(message) = of_board {
+        problems = vec![ranged(&page.text, 0..0, json::of(&Problem { message, hint: None }))];
     }
     let board = draft.and_then(|draft| workpiece(page, &draft, &page.options.budget()));
     json::of(&Inspection { problems, board: board.ok() })

@@ -180,3 +180,16 @@ test("a broken board is drawn with its fault, and can be mended there", async (t
   await says(page, /More than one/);
   assert.equal(await source(page), SMALL);
 });
+
+test("an unfinished board says what its rules require, and can be filled in", async (test) => {
+  const page = await start(test, "", DESKTOP);
+  await create(page, "haisu", 3, 3);
+  await says(page, /require: "There is one S and one G"/);
+  await create(page, "dominosa", 2, 3);
+  for (const [index, key] of [..."001011"].entries()) {
+    await says(page, /^The rules require: "Every cell has a number"$/);
+    await tap(page, Math.floor(index / 3) + 1, (index % 3) + 1);
+    await type(page, key);
+  }
+  await says(page, /solution/);
+});
