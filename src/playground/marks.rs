@@ -49,11 +49,7 @@ pub fn add_mark(
             start,
             end: start,
         })));
-        document.add_mark(&edit::Mark {
-            name: mark.clone(),
-            values: values.clone(),
-            groups: named(groups),
-        })?;
+        document.add_mark(&on_cells(&mark, &values, groups))?;
         let text = document.to_string();
         let after = page.draft(&text)?;
         let is_worse =
@@ -97,9 +93,10 @@ fn without_repeats(cells: &[Place]) -> Vec<Place> {
     cells.iter().enumerate().filter(is_first).map(|(_, &cell)| cell).collect()
 }
 
-fn named(groups: Vec<Vec<Place>>) -> Vec<Vec<(usize, usize)>> {
-    let name = |cell: Place| (cell.row().max(0) as usize, cell.column().max(0) as usize);
-    groups.into_iter().map(|cells| cells.into_iter().map(name).collect()).collect()
+fn on_cells(name: &str, values: &[MarkValue], groups: Vec<Vec<Place>>) -> edit::Mark {
+    let position = |cell: Place| (cell.row().max(0) as usize, cell.column().max(0) as usize);
+    let groups = groups.into_iter().map(|cells| cells.into_iter().map(position).collect());
+    edit::Mark { name: name.into(), values: values.to_vec(), groups: groups.collect() }
 }
 
 fn is_drawn_as_line(puzzle: &Puzzle, name: &str) -> bool {
@@ -139,13 +136,7 @@ pub fn sample(page: &Page, Kind { mark }: Kind) -> Result<Json, Failure> {
     let drawn = shapes.into_iter().find_map(|groups| {
         let mut document = Document::new(&page.text);
         let cells = Vec::from_iter(groups.iter().flatten().copied().chain([a, c]));
-        document
-            .add_mark(&edit::Mark {
-                name: mark.clone(),
-                values: values.clone(),
-                groups: named(groups),
-            })
-            .ok()?;
+        document.add_mark(&on_cells(&mark, &values, groups)).ok()?;
         let items = Scene::of_puzzle(&page.load(&document.to_string()).ok()?, budget)
             .ok()?
             .items_beyond(&plain);
