@@ -13,7 +13,11 @@ import { button, make, parsed, shape } from "./elements.js";
  * @property {(event: KeyboardEvent) => boolean} [pressed] Says whether it has used the key.
  */
 
+/** Keys that follow one another this quickly spell one value or clue, such as 12. */
+export const SPELLING_MILLISECONDS = 900;
 const CELL = 40;
+/** @type {Gestures} */
+const NO_GESTURES = { taps: [], tapped() {} };
 /** @type {Record<string, Spot | undefined>} */
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
@@ -102,8 +106,7 @@ export class BoardView {
   #svg = shape("svg", { class: "drawing" }, this.under, this.#picture, this.over, this.#raised, this.#marks);
   /** @type {Map<string, SVGElement>} */
   #groups = new Map();
-  /** @type {Gestures} */
-  #gestures = { taps: [], tapped() {} };
+  #gestures = NO_GESTURES;
   /** @type {Target[]} */
   #trail = [];
   /** @type {{ start: Spot, last: Spot } | undefined} */
@@ -169,8 +172,17 @@ export class BoardView {
     this.frame.classList.toggle("night", !isNamed && !isDrawn);
   }
 
-  /** @param {Gestures} gestures */
-  listen(gestures) {
+  /**
+   * After a click on one of these buttons, the keys still go to the board.
+   * @param {HTMLElement} controls
+   */
+  keepKeysFrom(controls) {
+    controls.addEventListener("click", (event) => {
+      if (event.detail > 0 && event.target instanceof Element && event.target.closest("button")) this.frame.focus({ preventScroll: true });
+    });
+  }
+
+  listen(gestures = NO_GESTURES) {
     this.#gestures = gestures;
     for (const { at } of gestures.taps.filter(({ kind }) => kind === "margin")) this.#include(at, CELL / 2);
     this.#fit();

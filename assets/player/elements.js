@@ -75,12 +75,25 @@ export function choices(name, entries, chosen, choose) {
   return group;
 }
 
+/** A sentence of the library, without the marks round its code. */
+export const plain = (/** @type {string} */ text) => text.replaceAll("`", "");
+
 /** @param {{ heading: Heading, rules: string[] }} puzzle */
 export function rulesInWords({ heading, rules }) {
-  const plain = (/** @type {string} */ text) => text.replaceAll("`", "");
   return [
     make("h2", {}, heading.name),
     ...heading.lead.map((text) => make("p", {}, plain(text))),
     make("ul", {}, ...rules.map((text) => make("li", {}, plain(text)))),
   ];
+}
+
+/** @type {(undo: () => void, redo?: () => void) => void} */
+export function onUndoKeys(undo, redo) {
+  addEventListener("keydown", (event) => {
+    const isElsewhere = event.target instanceof HTMLInputElement || document.querySelector("dialog[open]");
+    const key = (event.ctrlKey || event.metaKey) && !isElsewhere ? event.key.toLowerCase() : "";
+    if (key !== "z" && key !== "y") return;
+    event.preventDefault();
+    (key === "y" || event.shiftKey ? redo : undo)?.();
+  });
 }

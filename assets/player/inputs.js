@@ -1,6 +1,7 @@
 // How each sort of layer is filled in: by typing, by tapping or by drawing.
+import { SPELLING_MILLISECONDS } from "./board.js";
 import { button, choices, make, shape } from "./elements.js";
-import { figure } from "./work.js";
+import { COLOURS, figure } from "./work.js";
 /** @import { BoardView, Gestures } from "./board.js" */
 /** @import { Notebook } from "./work.js" */
 /** @import { Key, Layer, Target } from "../../web/src/protocol" */
@@ -9,8 +10,6 @@ import { figure } from "./work.js";
 /** @typedef {{ gestures: Gestures, controls: Node[], help: string }} Input */
 /** @typedef {"value" | "corner" | "centre"} Pencil */
 
-/** Keys that follow one another this quickly may spell one value, such as 12. */
-const SPELLING_MILLISECONDS = 900;
 const IS_TOUCHED = matchMedia("(pointer: coarse)").matches;
 /** @type {Target} */
 const KEY_FACE = { id: "", kind: "cell", name: "", at: [0, 0], outline: [[-18, -18], [18, -18], [18, 18], [-18, 18]] };
@@ -23,12 +22,22 @@ function isValue({ keys, range }, label) {
   return range ? String(Number(label)) === label && Number(label) >= range[0] && Number(label) <= range[1] : keys.some((key) => key.label === label);
 }
 
+/** @type {(keys: HTMLElement[], erase: () => void) => HTMLElement} */
+function keypad(keys, erase) {
+  const pad = make("div", { className: "keys" }, ...keys, button("⌫", erase, { ariaLabel: "Erase" }));
+  // The rows are as full as they can be.
+  const rows = keys.length < 5 ? 1 : Math.max(2, Math.ceil(pad.children.length / 7));
+  pad.style.setProperty("--columns", String(Math.ceil(pad.children.length / rows)));
+  return pad;
+}
+
 /** @type {(desk: Desk) => Input} */
 function typing({ layer, notebook, view, changed }) {
   /** @type {string[]} */
   let chosen = [];
   /** @type {Pencil} */
   let pencil = "value";
+  let isColouring = false;
   let spelt = { text: "", time: 0, isEntered: false };
   const choose = (/** @type {string[]} */ ids) => {
     [chosen, spelt.text] = [ids, ""];
@@ -55,6 +64,15 @@ function typing({ layer, notebook, view, changed }) {
     spelt.text = "";
     changed();
   };
+  /** Without a colour, it takes them all away. */
+  const paint = (colour = "") => {
+    if (chosen.length === 0) return;
+    const adds = !chosen.every((id) => notebook.coloursAt(id).includes(colour));
+    notebook.begin();
+    for (const id of chosen) notebook.setColours(id, colour ? COLOURS.filter((it) => (it === colour ? adds : notebook.coloursAt(id).includes(it))) : []);
+    spelt.text = "";
+    changed();
+  };
   const spell = (/** @type {string} */ key, /** @type {Pencil} */ where) => {
     const meaning = (/** @type {string} */ text) => {
       const fitting = layer.keys.filter(({ label }) => label.toLowerCase().startsWith(text.toLowerCase()));
@@ -73,15 +91,19 @@ function typing({ layer, notebook, view, changed }) {
   const keys = layer.range
     ? [..."1234567890", ...(layer.range[0] < 0 ? "-" : "")].map((digit) => button(digit, () => spell(digit, pencil)))
     : layer.keys.map((key) => button(face(key), () => enter(key.label, pencil), { ariaLabel: key.label, title: key.label }));
-  const pad = make("div", { className: "keys" }, ...keys, button("⌫", erase, { ariaLabel: "Erase" }));
-  // The rows are as full as they can be.
-  const rows = keys.length < 5 ? 1 : Math.max(2, Math.ceil(pad.children.length / 7));
-  pad.style.setProperty("--columns", String(Math.ceil(pad.children.length / rows)));
+  const swatches = COLOURS.map((colour, index) => button(String(index + 1), () => paint(colour), { className: `colour ${colour}`, ariaLabel: colour, title: colour }));
+  const [pad, palette] = [keypad(keys, erase), keypad(swatches, paint)];
+  palette.hidden = true;
+  const take = (/** @type {Pencil | "colour"} */ tool) => {
+    if (tool !== "colour") pencil = tool;
+    isColouring = tool === "colour";
+    [pad.hidden, palette.hidden] = [isColouring, !isColouring];
+  };
   const targets = targetsOf(view, layer.places);
-  /** @type {[string, Pencil][]} */
-  const pencils = [["Value", "value"], ["Corner", "corner"], ["Centre", "centre"]];
+  /** @type {[string, Pencil | "colour"][]} */
+  const pencils = [["Value", "value"], ["Corner", "corner"], ["Centre", "centre"], ["Colour", "colour"]];
   return {
-    controls: [choices("Pencil", pencils, pencil, (it) => (pencil = it)), pad],
+    controls: [choices("Pencil", pencils, pencil, take), pad, palette],
     help: IS_TOUCHED ? "Choose cells, and then a key. Corner and Centre make pencil marks." : "Choose cells, and type. Hold Shift for a corner mark, or Ctrl for a centre mark.",
     gestures: {
       taps: targets,
@@ -93,9 +115,11 @@ function typing({ layer, notebook, view, changed }) {
         const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
         // Where digits need Shift, as on a French keyboard, Shift means nothing more.
         const isCorner = shiftKey && digit !== undefined && key !== digit;
-        if (key === "Backspace" || key === "Delete") erase();
+        const held = ctrlKey || metaKey ? "centre" : isCorner ? "corner" : undefined;
+        if (key === "Backspace" || key === "Delete") (isColouring ? paint : erase)();
         else if (altKey || (digit === undefined && (key.length > 1 || ctrlKey || metaKey))) return false;
-        else spell(digit ?? key, ctrlKey || metaKey ? "centre" : isCorner ? "corner" : pencil);
+        else if (held || !isColouring) spell(digit ?? key, held ?? pencil);
+        else if (Number(digit) > 0) paint(COLOURS[Number(digit) - 1]);
         return true;
       },
     },

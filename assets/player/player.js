@@ -1,6 +1,6 @@
 // The page on which a puzzle is solved by hand.
 import { BoardView } from "./board.js";
-import { button, choices, make, rulesInWords, thumbnail } from "./elements.js";
+import { button, choices, make, onUndoKeys, rulesInWords, shape, thumbnail } from "./elements.js";
 import { fieldFor, inputFor } from "./inputs.js";
 import { Notebook } from "./work.js";
 /** @import { Entries } from "./work.js" */
@@ -42,25 +42,12 @@ export class Table {
     const panel = make("aside", {}, this.status, this.#warning, this.controls, make("section", { id: "rules" }, ...rulesInWords(puzzle)));
     document.body.classList.add("player");
     document.body.append(make("header", {}, title, this.beside), make("main", {}, this.view.frame, panel));
-    // A button leaves the keys to the board.
-    this.controls.addEventListener("click", (event) => {
-      if (event.detail > 0 && event.target instanceof Element && event.target.closest("button")) this.view.frame.focus({ preventScroll: true });
-    });
+    this.view.keepKeysFrom(this.controls);
   }
 
   /** @type {(words: string, tone?: string) => void} */
   say(words, tone = "") {
     Object.assign(this.status, { textContent: words, className: tone });
-  }
-
-  /** @type {(undo: () => void, redo?: () => void) => void} */
-  onUndoKeys(undo, redo) {
-    addEventListener("keydown", (event) => {
-      const key = (event.ctrlKey || event.metaKey) && !(event.target instanceof HTMLInputElement) ? event.key.toLowerCase() : "";
-      if (key !== "z" && key !== "y") return;
-      event.preventDefault();
-      (key === "y" || event.shiftKey ? redo : undo)?.();
-    });
   }
 
   /** @returns {Record<string, unknown>} */
@@ -85,6 +72,7 @@ export class Table {
 
 export class Player {
   #timer = make("span", { id: "timer", role: "timer" });
+  #pause = make("dialog", { id: "pause", ariaLabel: "Paused", onclose: () => this.#save() });
   #hintButton = button("Hint", () => this.#attempt(() => this.#hint()));
   #fields = make("div", { className: "toolbar" });
   #isSolved = false;
@@ -110,7 +98,17 @@ export class Player {
     this.#showUnsolved();
     const hasFigures = puzzle.layers.some(({ keys }) => keys.some(({ look }) => typeof look !== "string"));
     view.suitNight(puzzle, hasFigures ? undefined : puzzle.drawing);
-    beside.prepend(this.#timer);
+    const bars = shape("svg", { viewBox: "0 0 10 10", "aria-hidden": "true" }, shape("path", { d: "M1 0h3v10H1zM6 0h3v10H6z" }));
+    const pause = () => {
+      // The dialog gives the focus back to where it was, and the keys should then go to the board.
+      view.frame.focus({ preventScroll: true });
+      this.#pause.showModal();
+      this.#save();
+    };
+    beside.prepend(this.#timer, button(bars, pause, { className: "icon", ariaLabel: "Pause", title: "Pause" }));
+    this.#pause.append(make("h2", {}, "Paused"), button("Resume", () => this.#pause.close(), { className: "main" }));
+    document.body.append(this.#pause);
+    if (saved.isPaused) pause();
 
     const own = make("div", { className: "controls" });
     const take = (/** @type {Layer} */ layer) => {
@@ -134,7 +132,7 @@ export class Player {
     const actions = [button("Undo", undo), button("Redo", redo), check, ...(referee.hint ? [this.#hintButton] : []), button("Restart", restart)];
     const pieces = puzzle.pieces.map((piece) => make("figure", {}, thumbnail(piece), piece.caption ?? ""));
     controls.append(own, this.#fields, make("div", { className: "toolbar actions" }, ...actions), make("div", { className: "pieces" }, ...pieces));
-    this.table.onUndoKeys(undo, redo);
+    onUndoKeys(undo, redo);
 
     setInterval(() => this.#tick(), 1000);
     // The same puzzle may be open twice.
@@ -178,11 +176,11 @@ export class Player {
   #save() {
     const [minutes, seconds] = [Math.floor(this.seconds / 60), this.seconds % 60];
     this.#timer.textContent = `${minutes}:${String(seconds).padStart(2, "0")}`;
-    this.table.save({ entries: this.notebook.entries, seconds: this.seconds });
+    this.table.save({ entries: this.notebook.entries, seconds: this.seconds, isPaused: this.#pause.open });
   }
 
   #tick() {
-    if (this.#isSolved || document.hidden) return;
+    if (this.#isSolved || this.#pause.open || document.hidden) return;
     this.seconds++;
     this.#save();
   }

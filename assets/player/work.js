@@ -9,9 +9,12 @@ import { parsed, shape } from "./elements.js";
  * @property {string} [value]
  * @property {string[]} [corner] Pencil marks.
  * @property {string[]} [centre]
+ * @property {string[]} [colours]
  */
-/** @typedef {Record<string, Entry | undefined>} Entries By the layer's position and the place. */
+/** @typedef {Record<string, Entry | undefined>} Entries By the layer's position, or the word `colours`, and the place. */
 
+/** The solver's own colours, which mean nothing to the rules. Each has the key of its position, from 1. */
+export const COLOURS = ["grey", "red", "orange", "yellow", "green", "teal", "blue", "purple", "pink"];
 const MOST_UNDOS = 1000;
 /** @type {Spot[]} */
 const CORNERS = [[-11, -10], [11, -10], [-11, 10], [11, 10], [0, -10], [0, 10], [-11, 0], [11, 0], [0, 0]];
@@ -40,6 +43,18 @@ export function figure({ label, look }, target, size = 25) {
   return fill;
 }
 
+/**
+ * A place's colours, in stripes side by side.
+ * @type {(colours: string[], target: Target) => SVGElement[]}
+ */
+function stripes(colours, target) {
+  return colours.map((colour, index) => {
+    const stripe = cover(target, `colour ${colour}`);
+    stripe.style.clipPath = `inset(0 ${100 - (100 * (index + 1)) / colours.length}% 0 ${(100 * index) / colours.length}%)`;
+    return stripe;
+  });
+}
+
 export class Notebook {
   /** @type {Entries[]} */
   #past = [];
@@ -64,6 +79,16 @@ export class Notebook {
   /** @type {(layer: Layer, id: string, entry: Entry) => void} */
   set(layer, id, entry) {
     if (!(id in layer.givens)) this.entries[`${this.layers.indexOf(layer)} ${id}`] = entry;
+  }
+
+  /** @param {string} id */
+  coloursAt(id) {
+    return this.entries[`colours ${id}`]?.colours ?? [];
+  }
+
+  /** @type {(id: string, colours: string[]) => void} */
+  setColours(id, colours) {
+    this.entries[`colours ${id}`] = { colours };
   }
 
   /** What is set from here to the next call is one step to undo. */
@@ -130,6 +155,7 @@ export class Notebook {
         }
       }
     }
+    for (const [id, target] of view.targets) under.append(...stripes(this.coloursAt(id), target));
     view.under.replaceChildren(under);
     view.over.replaceChildren(over);
   }

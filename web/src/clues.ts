@@ -1,12 +1,10 @@
 // The tool that sets clues, wherever the rules take them.
+import { SPELLING_MILLISECONDS } from "../../assets/player/board.js";
 import { button, make } from "../../assets/player/elements.js";
 import { attempt, messageOf, say } from "./page";
 import type { Workpiece } from "./protocol";
 import type { Studio } from "./studio";
 import type { Tool } from "./toolbox";
-
-/** Keys that follow one another this quickly spell one clue, such as 12. */
-const SPELLING_MILLISECONDS = 900;
 
 export function clueTool(studio: Studio): Tool {
   const input = make("input", { id: "clue", size: 8, autocomplete: "off", autocapitalize: "off", disabled: true });

@@ -144,7 +144,7 @@ export class Documents {
   }
 
   private save(saved: Saved): boolean {
-    const put = (it: Saved): boolean => 
+    const put = (it: Saved): boolean =>
       this.storing(() => {
         localStorage.setItem(PREFIX + it.id, JSON.stringify(it));
         return true;

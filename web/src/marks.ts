@@ -1,5 +1,5 @@
 // The tool that adds, changes and removes marks, with a palette of the kinds that the rules offer.
-import { button, make, thumbnail } from "../../assets/player/elements.js";
+import { button, make, plain, thumbnail } from "../../assets/player/elements.js";
 import { attempt, say, whenSeen } from "./page";
 import type { Mark, MarkKind, Workpiece } from "./protocol";
 import type { Studio } from "./studio";
@@ -47,7 +47,7 @@ export function markTool(studio: Studio): Tool {
   const choose = (chosen: MarkKind | undefined): void => {
     kind = chosen;
     for (const other of palette.querySelectorAll("button")) other.ariaPressed = String(other.name === kind?.name);
-    sentence.textContent = kind?.sentence.replaceAll("`", "") ?? "";
+    sentence.textContent = plain(kind?.sentence ?? "");
     valuesLabel.replaceChildren(`${kind?.values.map(spoken).join(", ")} `, values);
     valuesLabel.hidden = !kind?.values.length;
     if (studio.board) studio.view.listen(gestures(studio.board));

@@ -1,5 +1,5 @@
 // A game against the engine, or between two people.
-import { button, make } from "../../assets/player/elements.js";
+import { button, make, onUndoKeys } from "../../assets/player/elements.js";
 import { Table, progressKey } from "../../assets/player/player.js";
 import { Cancelled, type Engine } from "./engine";
 import { moveTool } from "./moves";
@@ -42,7 +42,7 @@ export class Match {
       make("label", {}, "The engine is ", this.level),
       make("p", { className: "help" }, this.tool.help),
     );
-    this.table.onUndoKeys(() => this.undo());
+    onUndoKeys(() => this.undo());
     this.go();
   }
 
@@ -56,7 +56,7 @@ export class Match {
   private go(move?: Edits["play"], isPersons = false): void {
     const [version, { view }] = [++this.version, this.table];
     this.engine.cancel();
-    view.listen({ taps: [], tapped: () => undefined });
+    view.listen();
     const run = async (): Promise<void> => {
       let text = this.history.at(-1) ?? this.start;
       if (move) text = (await this.engine.ask("play", text, move)).text;

@@ -2,7 +2,7 @@
 import { button, make } from "../../assets/player/elements.js";
 import { type Saved, textOf } from "./documents";
 import { sharedIn } from "./links";
-import { attempt, dialog, download, field, menu, messageOf, onClick, onSubmit, part, showDialog } from "./page";
+import { attempt, dialog, download, field, menu, messageOf, onClick, onSubmit, part, showDialog, summaryOf } from "./page";
 import type { Studio } from "./studio";
 
 async function openText(studio: Studio, name: string, text: string, bytes?: Uint8Array): Promise<void> {
@@ -36,7 +36,7 @@ async function fillChoices(studio: Studio): Promise<void> {
   part("genres").replaceChildren(...genres.map(({ name, description, aliases }) => new Option([description.split(/[:.]/)[0], ...aliases].join(", "), name)));
   menu("new-grid").replaceChildren(...grids.map((grid) => new Option(grid)));
   const describe = (): void => {
-    part("new-words").textContent = genres.find(({ name }) => name === field("new-genre").value)?.description.split("\n")[0]?.replaceAll("`", "") ?? "";
+    part("new-words").textContent = summaryOf(genres.find(({ name }) => name === field("new-genre").value));
   };
   field("new-genre").addEventListener("input", describe);
 }

@@ -1,5 +1,7 @@
 // The studio's elements, and what it tells the user.
+import { plain } from "../../assets/player/elements.js";
 import { Cancelled } from "./engine";
+import type { Genre } from "./protocol";
 
 export function element<T extends HTMLElement>(id: string, kind: new () => T): T {
   const found = document.getElementById(id);
@@ -38,6 +40,8 @@ export function say(status: string, tone: Tone = "", notes: string[] = []): void
   Object.assign(part("status"), { textContent: status, className: tone });
   part("notes").textContent = notes.join("\n");
 }
+
+export const summaryOf = (genre: Genre | undefined): string => plain(genre?.description.split("\n")[0] ?? "");
 
 export function messageOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);

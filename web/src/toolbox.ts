@@ -59,7 +59,7 @@ export class Toolbox {
 
   offer(board: Workpiece | undefined): void {
     const view = this.studio.view;
-    if (!board) return view.listen({ taps: [], tapped: () => undefined });
+    if (!board) return view.listen();
     const names = TOOLS.filter(([, fits]) => fits(board)).map(([name]) => name);
     const key = `${this.studio.documents.current.id} ${names.join(" ")}`;
     if (key !== this.names) {
@@ -88,6 +88,6 @@ export class Toolbox {
 
   private listen(): void {
     const { board, view } = this.studio;
-    view.listen((board && this.chosen?.tool.follow(board)) ?? { taps: [], tapped: () => undefined });
+    view.listen(board && this.chosen?.tool.follow(board));
   }
 }

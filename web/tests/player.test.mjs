@@ -60,6 +60,45 @@ for (const [width, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE })
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   });
 
+  test(`cells take colours, which mean nothing to the rules, on a ${width}`, async (test) => {
+    const page = await start(test, UNIQUE, screen);
+    const colours = () => page.locator("#board .colour").evaluateAll((all) => all.map(({ classList }) => classList[2]));
+    await enterRows(page, [".3"]);
+    await press(page, "Colour");
+    await drag(page, [1, 1], [1, 2]);
+    await press(page, "red");
+    await tap(page, 1, 2);
+    await (page.isTouched ? press(page, "blue") : page.keyboard.press("7"));
+    assert.deepEqual(await colours(), ["red", "red", "blue"], "a given takes one too");
+    await press(page, "red");
+    assert.deepEqual(await colours(), ["red", "blue"]);
+    await press(page, "Erase");
+    assert.deepEqual([await colours(), await entered(page)], [["red"], ["3"]]);
+    await press(page, "Undo");
+    await page.reload();
+    await page.locator("#rules").waitFor();
+    assert.deepEqual(await colours(), ["red", "blue"]);
+    await enterRows(page, ["..24", "42.1", "2.13", "314."]);
+    await says(page, /Solved/);
+  });
+
+  test(`a pause stops the timer and hides the board, on a ${width}`, async (test) => {
+    const page = await start(test, UNIQUE, screen);
+    await enterRows(page, [".3"]);
+    await press(page, "Pause");
+    const time = await page.locator("#timer").textContent();
+    for (const key of ["2", "ControlOrMeta+z"]) await page.keyboard.press(key);
+    await page.reload();
+    await page.locator("#pause").waitFor();
+    await page.waitForTimeout(1500);
+    assert.equal(await page.locator("#timer").textContent(), time);
+    assert.ok(await page.locator("#board > svg").isHidden());
+    await press(page, "Resume");
+    await page.locator("#timer", { hasNotText: time }).waitFor();
+    await enterRows(page, ["..2"]);
+    assert.deepEqual(await entered(page), ["3", "2"]);
+  });
+
   test(`a hint and a broken rule are in sight beside a 9x9, on a ${width}`, async (test) => {
     const page = await start(test, await readFile(new URL("../../examples/sudoku.puz", import.meta.url), "utf8"), screen);
     await press(page, "Hint");
