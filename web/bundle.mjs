@@ -1,7 +1,8 @@
-// Bundles the studio, the player and their worker, and gathers the examples and the manual.
+// Bundles the studio, the player and their worker, splits the library, and gathers the examples and the manual.
 import { copyFile, mkdir, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import { writeManual } from "./manual.mjs";
+import { writeLibrary } from "./split.mjs";
 
 await rm("dist", { recursive: true, force: true });
 await mkdir("dist");
@@ -15,7 +16,6 @@ await build({
   loader: { ".puz": "text" },
 });
 for (const page of ["index.html", "play.html"]) await copyFile(`src/${page}`, `dist/${page}`);
-await copyFile("generated/puz_wasm_bg.wasm", "dist/puz.wasm");
 
 const files = (await readdir("../examples", { recursive: true })).filter((file) => file.endsWith(".puz")).sort();
 const examples = await Promise.all(
@@ -26,4 +26,5 @@ const examples = await Promise.all(
 );
 // An example that uses a file beside it would come without that file.
 await writeFile("dist/examples.json", JSON.stringify(examples.filter(({ text }) => !/^use "/m.test(text))));
+await writeLibrary("dist", examples);
 await writeManual("dist/help");

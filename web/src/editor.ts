@@ -118,7 +118,8 @@ export class Editor {
   }
 
   private async hover(offset: number): Promise<Tooltip | null> {
-    const { from, to, documentation } = await this.engine.ask("hover", this.text, { offset, ...PATIENCE });
+    const found = await this.engine.ask("hover", this.text, { offset, ...PATIENCE }).catch(() => undefined);
+    const { from, to, documentation } = found ?? {};
     if (from === undefined || documentation === undefined) return null;
     const dom = Object.assign(document.createElement("div"), { className: "documentation", textContent: withoutFences(documentation) });
     return { pos: from, end: to, create: () => ({ dom }) };

@@ -1,3 +1,4 @@
+import type { Library } from "./library";
 import type { Actions, Options, Reply, Request } from "./protocol";
 
 /** Work that was abandoned, which is no news to the user. */
@@ -18,7 +19,7 @@ export class Engine {
   private jobs: Job[] = [];
 
   constructor(
-    private readonly module: WebAssembly.Module,
+    private readonly library: Library,
     private readonly options: () => Options,
   ) {
     this.worker = this.start();
@@ -49,9 +50,9 @@ export class Engine {
 
   private start(): Worker {
     const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    worker.onmessage = ({ data }: MessageEvent<Reply>) => this.finish(data);
+    worker.onmessage = ({ data }: MessageEvent<Reply>) => (data.needs_second_part ? void this.askWhole() : this.finish(data));
     worker.onerror = () => this.finish({ error: "The solver stopped unexpectedly. Your text is kept." });
-    worker.postMessage(this.module);
+    worker.postMessage(this.library.module);
     return worker;
   }
 
@@ -61,23 +62,20 @@ export class Engine {
     this.worker = this.start();
   }
 
+  /** Asks the current request again, of the whole library. */
+  private async askWhole(): Promise<void> {
+    const [job] = this.jobs;
+    const isWhole = await this.library.complete().then(() => true, () => false);
+    if (!job || job !== this.jobs[0]) return;
+    this.restart();
+    if (isWhole) this.worker.postMessage(job.request);
+    else this.finish({ error: "A part of the solver could not be loaded. Your work is kept. Check your connection, and then try again or reload the page." });
+  }
+
   private finish(reply: Reply): void {
     if (reply.crashed) this.restart();
     this.jobs.shift()?.settle(reply);
     this.jobs.sort((one, other) => Number(one.turn === "spare") - Number(other.turn === "spare"));
     if (this.jobs[0]) this.worker.postMessage(this.jobs[0].request);
   }
-}
-
-export async function fetched(name: string): Promise<Response> {
-  const response = await fetch(name);
-  if (!response.ok) throw new Error(`The page could not load ${name}.`);
-  return response;
-}
-
-export async function loadLibrary(): Promise<WebAssembly.Module> {
-  const response = await fetched("puz.wasm");
-  // Streaming compiles during the download, but needs a host that knows the file's type.
-  const canStream = response.headers.get("content-type") === "application/wasm";
-  return canStream ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
 }

@@ -1,16 +1,16 @@
 // The examples, each with its picture and its rules.
 import { button, make, thumbnail } from "../../assets/player/elements.js";
-import { fetched } from "./engine";
-import { dialog, field, onClick, part, showDialog, whenSeen } from "./page";
+import { fetched } from "./library";
+import { dialog, field, onClick, part, showDialog, summaryOf, whenSeen } from "./page";
 import type { Genre } from "./protocol";
 import type { Studio } from "./studio";
 
-export interface Example {
+interface Example {
   name: string;
   text: string;
 }
 
-export async function examples(): Promise<Example[]> {
+async function examples(): Promise<Example[]> {
   return (await fetched("examples.json")).json() as Promise<Example[]>;
 }
 
@@ -18,7 +18,7 @@ export function setUpGallery(studio: Studio): void {
   const [list, filter] = [part("examples"), field("filter")];
   const card = ({ name, text }: Example, genre: Genre | undefined): HTMLElement => {
     const picture = make("span", { className: "picture" });
-    const words = make("small", {}, genre?.description.split("\n")[0]?.replaceAll("`", "") ?? "");
+    const words = make("small", {}, summaryOf(genre));
     whenSeen(picture, async () => {
       const { board } = await studio.reader.ask("inspect", text, {}, "spare");
       picture.append(...(board?.view.drawings.slice(0, 1).map(thumbnail) ?? []));

@@ -1,8 +1,8 @@
 // Starts the studio, and gives each button its work.
-import { button } from "../../assets/player/elements.js";
+import { button, onUndoKeys } from "../../assets/player/elements.js";
 import first from "../../examples/parity.puz";
-import { loadLibrary } from "./engine";
 import { setUpGallery } from "./gallery";
+import { Library } from "./library";
 import { openAddress, setUpOpening } from "./opening";
 import { attempt, dialog, field, menu, onClick, onSubmit, part, say, showDialog } from "./page";
 import { setUpSending } from "./sending";
@@ -80,24 +80,14 @@ function setUpGenerate(studio: Studio): void {
 function setUpHistory({ documents }: Studio): void {
   onClick("undo", () => documents.go(-1));
   onClick("redo", () => documents.go(1));
-  addEventListener("keydown", (event) => {
-    const key = (event.ctrlKey || event.metaKey) && !(event.target instanceof HTMLInputElement) ? event.key.toLowerCase() : "";
-    if (key !== "z" && key !== "y") return;
-    event.preventDefault();
-    documents.go(key === "y" || event.shiftKey ? 1 : -1);
-  });
+  onUndoKeys(() => documents.go(-1), () => documents.go(1));
 }
 
 void attempt(async () => {
-  const studio = new Studio(await loadLibrary());
+  const studio = new Studio(await Library.load());
   for (const setUp of [setUpQuestions, setUpGenerate, setUpHistory, setUpSettings, setUpOpening, setUpSending, setUpGallery]) setUp(studio);
   for (const close of document.querySelectorAll("dialog [data-closes]")) close.addEventListener("click", () => close.closest("dialog")?.close());
-  // A button of a tool leaves the keys to the board.
-  for (const id of ["tools", "tool"]) {
-    part(id).addEventListener("click", (event) => {
-      if (event.detail > 0 && event.target instanceof Element && event.target.closest("button")) studio.view.frame.focus({ preventScroll: true });
-    });
-  }
+  for (const id of ["tools", "tool"]) studio.view.keepKeysFrom(part(id));
   for (const [id, page] of [["show-help", "help/playground.html"], ["show-inventing", "help/inventing.html"]] as const) {
     onClick(id, () => {
       // The same button again goes back to where the reader was.

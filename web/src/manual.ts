@@ -1,6 +1,6 @@
 // Searches the manual's sections.
 import { make } from "../../assets/player/elements.js";
-import { fetched } from "./engine";
+import { fetched } from "./library";
 import { field, part } from "./page";
 
 interface Section {

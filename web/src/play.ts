@@ -1,16 +1,17 @@
 // Starts the player, on the puzzle or the game in the page's address.
 import { make } from "../../assets/player/elements.js";
 import { Player, progressKey } from "../../assets/player/player.js";
-import { Engine, loadLibrary } from "./engine";
+import { Engine } from "./engine";
+import { Library } from "./library";
 import { sharedIn } from "./links";
 import { Match } from "./match";
 import { messageOf } from "./page";
 
 async function start(): Promise<void> {
-  const [module, shared] = await Promise.all([loadLibrary(), sharedIn(location.href)]);
+  const [library, shared] = await Promise.all([Library.load(), sharedIn(location.href)]);
   if (!shared) throw new Error("This link holds no puzzle. Ask for it again.");
   const { text, files } = shared;
-  const engine = new Engine(module, () => ({ files }));
+  const engine = new Engine(library, () => ({ files }));
   const { board } = await engine.ask("inspect", text, {});
   if (board?.position) return void new Match(engine, text, board);
   let hinter: Engine | undefined;
@@ -19,7 +20,7 @@ async function start(): Promise<void> {
     {
       check: (layers) => engine.ask("check-work", text, { layers }, "newest"),
       async hint(layers) {
-        hinter ??= new Engine(module, () => ({ files }));
+        hinter ??= new Engine(library, () => ({ files }));
         hinter.cancel();
         return (await hinter.ask("hint-work", text, { layers })).stages;
       },

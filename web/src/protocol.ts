@@ -219,4 +219,4 @@ export type Actions = { [Action in keyof Edits]: [Edits[Action], Edit] } & {
 };
 
 export type Request = { action: keyof Actions; text: string; options?: Partial<Options>; bytes?: Uint8Array };
-export type Reply = { error?: string; crashed?: boolean };
+export type Reply = { error?: string; crashed?: boolean; needs_second_part?: boolean };

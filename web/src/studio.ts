@@ -4,6 +4,7 @@ import { choices, rulesInWords } from "../../assets/player/elements.js";
 import { Documents } from "./documents";
 import { Editor } from "./editor";
 import { Cancelled, Engine } from "./engine";
+import type { Library } from "./library";
 import { attempt, element, field, part, say, type Tone } from "./page";
 import type { Actions, Answer, Edits, Options, Workpiece } from "./protocol";
 import { showSettings } from "./settings";
@@ -40,9 +41,9 @@ export class Studio {
   /** Changes made on the board, which apply one after another. */
   private edits = Promise.resolve();
 
-  constructor(module: WebAssembly.Module) {
+  constructor(library: Library) {
     const options = (): Options => ({ files: this.documents.files(), ignore_unread: field("ignore-unread").checked });
-    [this.reader, this.solver] = [new Engine(module, options), new Engine(module, options)];
+    [this.reader, this.solver] = [new Engine(library, options), new Engine(library, options)];
     this.documents = new Documents(() => this.refresh(), (isUnsaved) => (part("unsaved").hidden = !isUnsaved));
     this.editor = new Editor(part("source"), this.reader, (text) => this.documents.write(text, true));
     part("stage").append(this.view.frame);

@@ -1,18 +1,16 @@
 // Measures the first load, and how soon a 9x9 is solved again after an edit. Saves screenshots.
 import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
-import { DESKTOP, PHONE, dist, fragment, openSite, press, says, tap, type } from "./site.mjs";
+import { DESKTOP, PHONE, SECOND_PART, dist, fragment, openSite, press, says, tap, type } from "./site.mjs";
 
 const example = (name) => readFile(new URL(`../../examples/${name}.puz`, import.meta.url), "utf8");
 const site = await openSite();
 
-const [first, loaded] = [await site.page(undefined, null), new Set()];
-first.context().on("request", (request) => loaded.add(new URL(request.url()).pathname.slice(1) || "index.html"));
-await first.goto(site.address);
-await says(first, /solution/);
-const sizes = await Promise.all([...loaded].map(async (name) => gzipSync(await readFile(new URL(name, dist))).length));
-console.log(`first load: ${Math.round(sizes.reduce((sum, size) => sum + size) / 1000)} kB gzipped, in ${[...loaded].join(", ")}`);
-await first.context().close();
+const kilobytes = (bytes) => `${Math.round(bytes / 1000)} kB`;
+const first = await site.firstLoad();
+console.log(`first load: ${kilobytes(first.bytes)} gzipped, in ${first.files.map(({ name, bytes }) => `${name} (${kilobytes(bytes)})`).join(", ")}`);
+console.log(`second part: ${kilobytes(gzipSync(await readFile(new URL(SECOND_PART, dist))).length)} gzipped`);
+await first.page.context().close();
 
 for (const [width, screen] of Object.entries({ wide: DESKTOP, phone: PHONE })) {
   for (const colorScheme of ["light", "dark"]) {
@@ -29,7 +27,14 @@ for (const [width, screen] of Object.entries({ wide: DESKTOP, phone: PHONE })) {
       await press(page, pencil);
       await type(page, keys);
     }
+    await press(page, "Colour");
+    for (const [row, colours] of [[7, ["red"]], [8, ["green", "blue"]], [9, ["yellow"]]]) {
+      await tap(page, row, 5);
+      for (const colour of colours) await press(page, colour);
+    }
     await page.screenshot({ path: `screenshots/player-${width}-${colorScheme}.png` });
+    await press(page, "Pause");
+    await page.screenshot({ path: `screenshots/paused-${width}-${colorScheme}.png` });
     await page.context().close();
   }
 }
@@ -54,4 +59,5 @@ for (let edit = 0; edit < 21; edit++) {
 }
 times.sort((one, other) => one - other);
 console.log(`from a key to the new solution: median ${times[10].toFixed(0)} ms, worst ${times[20].toFixed(0)} ms`);
+console.log(`the second part was ${site.sent.includes(SECOND_PART) ? "" : "not "}fetched`);
 await site.close();

@@ -1,14 +1,16 @@
 // Serves the built site on this machine, opens it in a headless browser, and works it as a person would.
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
-import { readFile } from "node:fs/promises";
+import { readFile, readdir } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname } from "node:path";
-import { deflateSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import { chromium, firefox } from "playwright-core";
+import { joined } from "../src/parts.js";
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".png": "image/png" };
 export const dist = new URL("../dist/", import.meta.url);
+export const SECOND_PART = (await readdir(dist)).find((name) => name.endsWith(".part"));
 export const DESKTOP = { viewport: { width: 1360, height: 860 } };
 /** Playwright can't touch in Firefox, which gets the width alone. */
 export const PHONE = { viewport: { width: 390, height: 844 }, ...(!process.env.FIREFOX && { hasTouch: true, isMobile: true }) };
@@ -24,10 +26,14 @@ function launch() {
   });
 }
 
+const built = (name) => readFile(new URL(name, dist));
+
 export async function openSite() {
+  const sent = [];
   const server = createServer(async (request, response) => {
     const name = new URL(request.url, address).pathname.slice(1) || "index.html";
-    const body = await readFile(new URL(name, dist)).catch(() => undefined);
+    const body = name === "whole.wasm" ? joined(await built("puz.wasm"), await built(SECOND_PART)) : await built(name).catch(() => undefined);
+    sent.push(name);
     response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "application/json" }).end(body);
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
@@ -49,6 +55,16 @@ export async function openSite() {
       if (path !== null) await page.goto(new URL(path, address).href);
       return page;
     },
+    /** Opens the studio as a new visitor, until its puzzle is graded. Gives the gzipped size of each file that the server sent, as often as it did. */
+    async firstLoad(test) {
+      sent.length = 0;
+      const page = await this.page(test);
+      await page.locator("#grade:not(:empty)").waitFor();
+      const files = await Promise.all(sent.map(async (name) => ({ name, bytes: gzipSync(await built(name)).length })));
+      return { page, files, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) };
+    },
+    /** The names of the files that the server has sent since then. */
+    sent,
     async close() {
       await browser.close();
       server.close();
@@ -64,11 +80,12 @@ export function puz(words, input) {
   });
 }
 
-/** A worker of the test's own in a page of the site, as `ask(action, text)`. */
+/** A worker of the test's own in a page of the site, with both parts of the library, as `ask(action, text)`. */
 export async function library(page) {
   await page.evaluate(async () => {
     window.worker = new Worker("worker.js", { type: "module" });
-    window.worker.postMessage((window.library = await WebAssembly.compileStreaming(fetch("puz.wasm"))));
+    window.modules = await Promise.all(["whole.wasm", "puz.wasm"].map((name) => WebAssembly.compileStreaming(fetch(name))));
+    window.worker.postMessage(window.modules[0]);
   });
   const ask = (request) =>
     new Promise((resolve) => {
