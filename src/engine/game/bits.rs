@@ -19,6 +19,8 @@ impl<const N: usize> Bits<N> {
         bits
     }
 
+    /// Only for setting up, so one copy will do.
+    #[inline(never)]
     pub fn of(cells: &[u32]) -> Self {
         cells.iter().copied().collect()
     }

@@ -110,7 +110,7 @@ impl<const N: usize> Connection<N> {
         Connection {
             graphs: crossings.each_ref().map(graph),
             first_stone: game.own_stone,
-            symmetry: Symmetry::new::<N>(game),
+            symmetry: Symmetry::new(game),
             start: Position {
                 stones: [own, 1 - own].map(|kind| Bits::of(&game.stones[kind])),
                 left: game.empty.len() as i32,

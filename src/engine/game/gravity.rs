@@ -21,23 +21,36 @@ pub struct Gravity<const N: usize> {
     worth: Vec<i64>,
 }
 
+/// The cells of each stack, from its floor up.
+fn stacks(game: &Description, drop: u32, floor: &[u32]) -> Vec<Vec<u32>> {
+    let mut is_raised = vec![false; game.size];
+    for &cell in game.stones.iter().flatten().chain(&game.empty) {
+        is_raised[cell as usize] = true;
+    }
+    floor.iter().for_each(|&cell| is_raised[cell as usize] = false);
+    let next = |cell: &u32| cell.checked_sub(drop).filter(|&up| is_raised[up as usize]);
+    floor.iter().map(|&bottom| std::iter::successors(Some(bottom), next).collect()).collect()
+}
+
+/// For each cell, how many lines it lies in.
+fn lines_through(size: usize, lines: &[Vec<Vec<u32>>; 2]) -> Vec<i64> {
+    let mut counts = vec![0; size];
+    lines.iter().flatten().flatten().for_each(|&cell| counts[cell as usize] += 1);
+    counts
+}
+
 impl<const N: usize> Gravity<N> {
     pub fn new(game: &Description, lines: &[Vec<Vec<u32>>; 2], drop: u32, floor: &[u32]) -> Self {
-        let board = Bits::of(&game.empty) | Bits::of(&game.stones[0]) | Bits::of(&game.stones[1]);
-        let floor = Bits::<N>::of(floor);
         let (mut stack, mut above) = (vec![Bits::NONE; game.size], vec![Bits::NONE; game.size]);
         let mut upper = Bits::NONE;
-        for bottom in floor.cells() {
-            let next = |cell: &u32| cell.checked_sub(drop).filter(|&up| (board - floor).has(up));
-            let cells: Vec<u32> = std::iter::successors(Some(bottom), next).collect();
+        for cells in stacks(game, drop, floor) {
             upper |= cells.iter().rev().step_by(2).copied().collect();
             for (height, &cell) in cells.iter().enumerate() {
                 stack[cell as usize] = Bits::of(&cells);
                 above[cell as usize] = Bits::of(&cells[height + 1..]);
             }
         }
-        let mut worth = vec![0; game.size];
-        lines.iter().flatten().flatten().for_each(|&cell| worth[cell as usize] += 1);
+        let (floor, worth) = (Bits::of(floor), lines_through(game.size, lines));
         Gravity { lines: Lines::new(game, lines), drop, floor, upper, stack, above, worth }
     }
 

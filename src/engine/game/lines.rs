@@ -29,7 +29,7 @@ impl<const N: usize> Lines<N> {
             board: empty | stones[0] | stones[1],
             shapes,
             stones: [0, 1].map(|seat| kinds[start.seat(seat)]),
-            symmetry: Symmetry::new::<N>(game),
+            symmetry: Symmetry::new(game),
             start,
         }
     }

@@ -101,6 +101,7 @@ pub struct MakerBreaker<const N: usize> {
 }
 
 impl<const N: usize> MakerBreaker<N> {
+    #[inline(never)]
     pub fn new(lines: &[Vec<u32>], size: usize, memory: usize) -> MakerBreaker<N> {
         MakerBreaker {
             lines: lines.iter().map(|line| Bits::of(line)).collect(),

@@ -29,7 +29,28 @@ struct Player<const N: usize> {
     endings_at: Vec<[Vec<u32>; 2]>,
 }
 
+fn endings_at(rules: &PatternRules, size: usize) -> Vec<[Vec<u32>; 2]> {
+    let mut endings_at = vec![[Vec::new(), Vec::new()]; size];
+    for (index, (term, _)) in (0..).zip(&rules.endings) {
+        for &(cell, allowed) in term.iter().filter(|(_, allowed)| allowed & 1 == 0) {
+            for kind in (0..2).filter(|kind| allowed >> (kind + 1) & 1 == 1) {
+                endings_at[cell as usize][kind].push(index);
+            }
+        }
+    }
+    endings_at
+}
+
+fn worth(rules: &[PatternRules; 2], size: usize) -> Vec<i64> {
+    let mut worth = vec![0; size];
+    for (term, fate) in rules.iter().flat_map(|rules| &rules.endings) {
+        term.iter().for_each(|&(cell, _)| worth[cell as usize] += i64::from(score(*fate, 0)));
+    }
+    worth
+}
+
 impl<const N: usize> Mask<N> {
+    #[inline(never)]
     fn new(term: &Term) -> Mask<N> {
         let barred = |state: u32| term.iter().filter(move |(_, allowed)| allowed >> state & 1 == 0);
         Mask([0, 1, 2].map(|state| barred(state).map(|&(cell, _)| cell).collect()))
@@ -43,19 +64,11 @@ impl<const N: usize> Mask<N> {
 
 impl<const N: usize> Player<N> {
     fn new(rules: &PatternRules, size: usize) -> Player<N> {
-        let mut endings_at = vec![[Vec::new(), Vec::new()]; size];
-        for (index, (term, _)) in (0..).zip(&rules.endings) {
-            for &(cell, allowed) in term.iter().filter(|(_, allowed)| allowed & 1 == 0) {
-                for kind in (0..2).filter(|kind| allowed >> (kind + 1) & 1 == 1) {
-                    endings_at[cell as usize][kind].push(index);
-                }
-            }
-        }
         let masks = |terms: &[Term]| terms.iter().map(Mask::new).collect();
         Player {
             moves: rules.moves.iter().map(|(play, terms)| (*play, masks(terms))).collect(),
             endings: rules.endings.iter().map(|(term, fate)| (Mask::new(term), *fate)).collect(),
-            endings_at,
+            endings_at: endings_at(rules, size),
         }
     }
 
@@ -76,16 +89,12 @@ impl<const N: usize> Player<N> {
 impl<const N: usize> Patterns<N> {
     pub fn new(game: &Description, rules: &[PatternRules; 2]) -> Patterns<N> {
         let stones = game.stones.each_ref().map(|cells| Bits::of(cells));
-        let mut worth = vec![0; game.size];
-        for (term, fate) in rules.iter().flat_map(|rules| &rules.endings) {
-            term.iter().for_each(|&(cell, _)| worth[cell as usize] += i64::from(score(*fate, 0)));
-        }
         Patterns {
             players: rules.each_ref().map(|rules| Player::new(rules, game.size)),
-            symmetry: Symmetry::new::<N>(game),
+            symmetry: Symmetry::new(game),
             start: Position { stones, left: game.empty.len() as i32, ..Position::default() },
             open: Bits::of(&game.empty),
-            worth,
+            worth: worth(rules, game.size),
         }
     }
 

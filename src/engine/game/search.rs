@@ -60,6 +60,11 @@ impl Meter {
     }
 }
 
+/// It stands outside [`Search`], so that the sort isn't compiled again for each kind of rules.
+fn sort_by_rank(moves: &mut [Ranked]) {
+    moves.sort_by_key(|&(rank, _)| Reverse(rank));
+}
+
 pub struct Search<R: Rules + ?Sized> {
     pub rules: Box<R>,
     pub meter: Meter,
@@ -86,7 +91,7 @@ impl<R: Rules + ?Sized> Search<R> {
                 }
             }
         }
-        moves.sort_by_key(|&(rank, _)| Reverse(rank));
+        sort_by_rank(&mut moves);
         Ok(moves.into_iter().map(|(_, play)| play).collect())
     }
 
@@ -135,7 +140,7 @@ impl<R: Rules + ?Sized> Search<R> {
     }
 
     fn try_moves(&mut self, from: &R::Position, first: usize, target: Score) -> Result<bool, Halt> {
-        self.moves[first..].sort_by_key(|&(rank, _)| Reverse(rank));
+        sort_by_rank(&mut self.moves[first..]);
         for index in first..self.moves.len() {
             let reached = match self.rules.play(from, self.moves[index].1)? {
                 After::Over(score) => score >= target,

@@ -1,6 +1,6 @@
 //! A player's lines, grouped by shape so that all copies of a shape are tested at once.
 
-use std::collections::BTreeMap;
+use puz_base::ordering::Order;
 
 use super::bits::Bits;
 
@@ -27,13 +27,10 @@ macro_rules! union_over {
 
 impl<const N: usize> Shapes<N> {
     /// Each line is in rising order, and not empty.
+    #[inline(never)]
     pub fn new(lines: &[Vec<u32>]) -> Shapes<N> {
-        let mut shapes = BTreeMap::<Vec<u32>, Bits<N>>::new();
-        for line in lines {
-            let offsets = line[1..].iter().map(|cell| cell - line[0]).collect();
-            *shapes.entry(offsets).or_default() |= Bits::one(line[0]);
-        }
-        let (offsets, starts): (Vec<_>, Vec<_>) = shapes.into_iter().unzip();
+        let (offsets, starts) = by_shape(lines);
+        let starts = Vec::from_iter(starts.iter().map(|starts| Bits::of(starts)));
         let fits = offsets.len() <= 4 && offsets.iter().all(|offsets| offsets.len() == 3);
         let compact = fits.then(|| {
             std::array::from_fn(|shape| match offsets.get(shape) {
@@ -61,6 +58,15 @@ impl<const N: usize> Shapes<N> {
     pub fn completions(&self, stones: Bits<N>) -> Bits<N> {
         union_over!(self, |starts, offsets| spread(nearly_filled(starts, offsets, stones), offsets))
     }
+}
+
+/// The offsets of each shape, and where its copies start.
+fn by_shape(lines: &[Vec<u32>]) -> (Vec<Vec<u32>>, Vec<Vec<u32>>) {
+    let offsets = |line: &[u32]| Vec::from_iter(line[1..].iter().map(|cell| cell - line[0]));
+    let mut copies = Vec::from_iter(lines.iter().map(|line| (offsets(line), line[0])));
+    copies.order_by(Ord::cmp);
+    let shapes = copies.chunk_by(|one, next| one.0 == next.0);
+    shapes.map(|shape| (shape[0].0.clone(), shape.iter().map(|copy| copy.1).collect())).unzip()
 }
 
 #[inline(always)]

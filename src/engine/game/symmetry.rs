@@ -10,12 +10,19 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
-    pub fn new<const N: usize>(game: &Description) -> Symmetry {
-        let [first, second] = [0, 1].map(|kind| Bits::<N>::of(&game.stones[kind]));
-        let stones = (first | second).count() as i32;
+    pub fn new(game: &Description) -> Symmetry {
+        let mut kinds = vec![None; game.size];
+        for (kind, cells) in game.stones.iter().enumerate() {
+            cells.iter().for_each(|&cell| kinds[cell as usize] = Some(kind));
+        }
+        let stones = kinds.iter().flatten().count() as i32;
         // Two images can both arise only if the starting position and its image fit together.
         let fits = |permutation: &&Vec<u32>| {
-            !image(first, permutation).meets(second) && !image(second, permutation).meets(first)
+            let images = permutation.iter().map(|&image| kinds[image as usize]);
+            kinds
+                .iter()
+                .zip(images)
+                .all(|(&kind, image)| kind.zip(image).is_none_or(|(a, b)| a == b))
         };
         let empty = game.empty.len() as i32;
         Symmetry {

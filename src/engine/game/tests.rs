@@ -87,7 +87,7 @@ fn breaker_holds_just_when_brute_force_says_so() {
                 && if moves { next.any(|wins| wins) } else { next.all(|wins| wins) })
     }
     let mut rng = Rng::with_seed(2);
-    let symmetry = Symmetry::new::<1>(&random_game(&mut rng, false, 9));
+    let symmetry = Symmetry::new(&random_game(&mut rng, false, 9));
     let mut held = 0;
     for round in 0..400 {
         let count = rng.usize(3..14);
