@@ -1,3 +1,5 @@
+//! Shares out tasks among processes that don't talk to each other.
+
 /// One of several disjoint parts of a piece of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {

@@ -83,7 +83,7 @@ impl Team<'_> {
     fn race(&self, problem: &Problem, root: &Walk, first: Walker) -> Result<Option<BigUint>, Stop> {
         let leader = Mutex::new(Some((first, self.sweep(problem, root)?)));
         let swept = OnceLock::new();
-        let endings = on_threads(self.budget.threads, || {
+        let ending = on_threads(self.budget.threads, &|| {
             let taken = leader.lock().ok().and_then(|mut leader| leader.take());
             let (mut walker, mut sweep) =
                 taken.unwrap_or_else(|| (Walker::new(root.clone()), None));
@@ -100,7 +100,7 @@ impl Team<'_> {
             }
         });
         match swept.into_inner() {
-            None => endings.into_iter().collect::<Result<(), Stop>>().map(|()| None),
+            None => ending.map(|()| None),
             count => Ok(count),
         }
     }
@@ -124,7 +124,7 @@ impl Team<'_> {
             }
             match step {
                 Step::Task => walk.skip(),
-                Step::Done => return Ok(Some(Sweep::from(problem, self.orbits, &starts))),
+                Step::Done => return Ok(Some(Sweep::extending(problem, self.orbits, &starts))),
                 _ => {}
             }
         }

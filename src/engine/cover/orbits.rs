@@ -116,7 +116,7 @@ pub fn count_fixed(problem: &Problem, symmetry: &Permutation, budget: &Budget) -
         let next = |&option: &u32| Some(symmetry[option as usize]).filter(|&next| next != first);
         let orbit = || std::iter::successors(Some(first), next);
         let mut entries: Vec<Entry> = orbit().flat_map(|o| problem.option(o)).copied().collect();
-        entries.sort_unstable();
+        entries.order_by(Ord::cmp);
         let runs = || entries.chunk_by(|one, other| one == other);
         if orbit().any(|option| option < first)
             || runs().any(|run| run.len() as u32 > problem.item(&run[0]).high())

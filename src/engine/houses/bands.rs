@@ -5,6 +5,8 @@
 //! box shares with a row or a column. In a band of three boxes, each value takes one triad of each
 //! box and of each row; that is all that ties boxes together, and it takes two shuffles a vector.
 
+use puz_base::ordering::Order;
+
 use super::Verdict;
 use super::lanes::{Lanes, Plain};
 
@@ -48,7 +50,7 @@ pub fn houses() -> Vec<Vec<u32>> {
     let kinds: [fn(u32) -> u32; 3] = [|at| at / 9, |at| at % 9, |at| at / 27 * 3 + at % 9 / 3];
     let house = |at: u32| (0..81).filter(|&cell| kinds[at as usize / 9](cell) == at % 9).collect();
     let mut houses: Vec<Vec<u32>> = (0..27).map(house).collect();
-    houses.sort_unstable();
+    houses.order_by(Ord::cmp);
     houses
 }
 

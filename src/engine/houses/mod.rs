@@ -10,6 +10,7 @@ mod tests;
 
 use bands::Bands;
 use general::{General, Tables};
+use puz_base::ordering::Order;
 
 use super::cover::Rows;
 
@@ -37,7 +38,7 @@ impl Houses {
     /// No cell stands twice in a house.
     pub fn new(domains: Vec<Values>, mut houses: Vec<Vec<u32>>) -> Houses {
         houses.iter_mut().for_each(|house| house.sort_unstable());
-        houses.sort_unstable();
+        houses.order_by(Ord::cmp);
         houses.dedup();
         let has_bands = domains == [bands::ALL as Values; 81] && houses == bands::houses();
         let mut rows = Rows::default();

@@ -100,7 +100,7 @@ pub(super) fn count(job: &Job, cubes: &[Cube]) -> (u64, Option<Stop>) {
         budget.advance(found);
         total.fetch_add(found, Ordering::Relaxed) + found < limit
     };
-    let endings = on_threads(budget.threads, || {
+    let ending = on_threads(budget.threads, &|| {
         let mut search = plain_search(job.model, &budget)?;
         while let Some(cube) = cubes.get(next.fetch_add(1, Ordering::Relaxed)) {
             let mut found = 0;
@@ -114,7 +114,7 @@ pub(super) fn count(job: &Job, cubes: &[Cube]) -> (u64, Option<Stop>) {
         }
         Ok(())
     });
-    (total.into_inner(), endings.into_iter().find_map(Result::err))
+    (total.into_inner(), ending.err())
 }
 
 #[cfg(test)]

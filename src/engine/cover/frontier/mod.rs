@@ -5,16 +5,19 @@
 //! choices so far is how they cover the items that later stages can also cover: the frontier.
 //! Partial solutions with equal frontiers are merged, and only their number is kept.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod plan;
+mod state;
+
 use std::collections::hash_map::Entry as Slot;
 
 use num_bigint::BigUint;
+use plan::Plan;
 use puz_base::budget::{Budget, Stop};
 use rustc_hash::FxHashMap;
+use state::{State, Ways, bits};
 
 use super::orbits::Orbits;
-use super::{Item, Problem, Rows};
+use super::{Item, Problem};
 
 /// The work that a sweep may do before it has shown that it merges.
 const FIRST_TURN: f64 = 3e5;
@@ -37,11 +40,11 @@ enum Turn {
 
 impl<'a> Sweep<'a> {
     pub fn new(problem: &'a Problem) -> Sweep<'a> {
-        Sweep::from(problem, &Orbits::new(problem, &[]), &[Vec::new()])
+        Sweep::extending(problem, &Orbits::new(problem, &[]), &[Vec::new()])
     }
 
     /// Counts only the solutions that extend one of `starts`.
-    pub(super) fn from(problem: &'a Problem, orbits: &Orbits, starts: &[Start]) -> Sweep<'a> {
+    pub(super) fn extending(problem: &'a Problem, orbits: &Orbits, starts: &[Start]) -> Sweep<'a> {
         if problem.has_colours() {
             return Sweep(None);
         }
@@ -64,143 +67,6 @@ impl<'a> Sweep<'a> {
             Turn::Abandoned => self.0 = None,
         }
         Ok(None)
-    }
-}
-
-/// When each item is on the frontier, and which bits of a state it has meanwhile.
-struct Plan<'a> {
-    problem: &'a Problem,
-    /// For each option, how many solutions one that has it stands for.
-    weights: Vec<u8>,
-    /// The options of each stage. No two of them can be chosen together.
-    stages: Rows<u32>,
-    /// For each item, its options and their stages.
-    columns: Rows<(u32, u32)>,
-    /// The items whose first stage each is, and those whose last.
-    arriving: Rows<u32>,
-    leaving: Rows<u32>,
-    /// For each item, its first bit. One that is covered several times has a binary counter.
-    slots: Vec<usize>,
-    width: usize,
-}
-
-impl<'a> Plan<'a> {
-    fn new(problem: &'a Problem, orbits: &Orbits, starts: &[Start]) -> Plan<'a> {
-        let items = &problem.items;
-        let rank = |option: u32| {
-            let singles = problem.option(option).iter().filter(|e| problem.item(e).high() == 1);
-            singles.map(|entry| entry.item).min().unwrap_or(items.len() as u32 + option)
-        };
-        let mut ranked: Vec<_> = orbits.kept.iter().map(|&option| (rank(option), option)).collect();
-        ranked.sort_unstable();
-        // The first stage is empty. It lets go of the items that no option covers.
-        let mut stages = Rows::default();
-        stages.push([]);
-        for stage in ranked.chunk_by(|one, other| one.0 == other.0) {
-            stages.push(stage.iter().map(|&(_, option)| option));
-        }
-        let entries = (0..).zip(stages.iter()).flat_map(|(stage, options)| {
-            options.iter().flat_map(move |&option| {
-                problem.option(option).iter().map(move |entry| (entry.item, (option, stage)))
-            })
-        });
-        let columns = Rows::gather(items.len(), entries);
-        let stage_of = |entry: Option<&(u32, u32)>| entry.map_or(0, |&(_, stage)| stage);
-        let mut first: Vec<u32> = columns.iter().map(|column| stage_of(column.first())).collect();
-        for &option in starts.iter().flatten() {
-            problem.option(option).iter().for_each(|entry| first[entry.item as usize] = 0);
-        }
-        let arriving = Rows::gather(stages.len(), first.iter().copied().zip(0..));
-        let last = columns.iter().map(|column| stage_of(column.last()));
-        let leaving = Rows::gather(stages.len(), last.zip(0..));
-
-        let (mut slots, mut width) = (vec![0; items.len()], 0);
-        for item in (0..items.len()).filter(|&item| items[item].high() > 1) {
-            let bits = bits(items[item]);
-            // A counter never straddles two words.
-            slots[item] = if width % 64 + bits > 64 { width.next_multiple_of(64) } else { width };
-            width = slots[item] + bits;
-        }
-        let mut free = BinaryHeap::new();
-        let is_single = |item: &&u32| items[**item as usize].high() == 1;
-        for stage in 0..stages.len() {
-            for &item in arriving[stage].iter().filter(is_single) {
-                slots[item as usize] = free.pop().map_or(width, |Reverse(slot)| slot);
-                width = width.max(slots[item as usize] + 1);
-            }
-            let left = leaving[stage].iter().filter(is_single);
-            free.extend(left.map(|&item| Reverse(slots[item as usize])));
-        }
-        let weights =
-            (0..problem.options().len() as u32).map(|it| orbits.weight(&[it]) as u8).collect();
-        Plan { problem, weights, stages, columns, arriving, leaving, slots, width }
-    }
-}
-
-fn bits(item: Item) -> usize {
-    item.high().ilog2() as usize + 1
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct State<const WORDS: usize>([u64; WORDS]);
-
-impl<const WORDS: usize> std::hash::Hash for State<WORDS> {
-    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        self.0.iter().for_each(|&word| hasher.write_u64(word ^ word >> 32));
-    }
-}
-
-impl<const WORDS: usize> State<WORDS> {
-    const EMPTY: Self = State([0; WORDS]);
-
-    fn with(self, other: Self, join: fn(u64, u64) -> u64) -> Self {
-        State(std::array::from_fn(|word| join(self.0[word], other.0[word])))
-    }
-
-    fn meets(self, other: Self) -> bool {
-        self.with(other, |one, other| one & other) != State::EMPTY
-    }
-
-    fn add(&mut self, slot: usize, amount: u64) {
-        self.0[slot / 64] += amount << (slot % 64);
-    }
-
-    fn read(self, slot: usize, item: Item) -> u32 {
-        (self.0[slot / 64] >> (slot % 64) & u64::MAX >> (64 - bits(item))) as u32
-    }
-}
-
-/// A number of partial solutions.
-#[derive(Clone)]
-enum Ways {
-    Few(u64),
-    Many(Box<BigUint>),
-}
-
-impl Ways {
-    fn add(&mut self, other: &Ways) {
-        match (&mut *self, other) {
-            (Ways::Few(one), Ways::Few(other)) if one.checked_add(*other).is_some() => {
-                *one += other
-            }
-            (Ways::Many(one), Ways::Many(other)) => **one += &**other,
-            _ => *self = Ways::Many(Box::new(self.exact() + other.exact())),
-        }
-    }
-
-    fn exact(&self) -> BigUint {
-        match self {
-            Ways::Few(ways) => BigUint::from(*ways),
-            Ways::Many(ways) => (**ways).clone(),
-        }
-    }
-
-    fn saturated(&self) -> u64 {
-        if let Ways::Few(ways) = self { *ways } else { u64::MAX }
-    }
-
-    fn heap_bytes(&self) -> usize {
-        if let Ways::Many(ways) = self { 64 + ways.bits() as usize / 8 } else { 0 }
     }
 }
 
