@@ -19,8 +19,6 @@ pub fn bits(puzzle: &Puzzle, model: &Model, solution: &Solution) -> Option<Vec<B
                 }
             }
             (LayerEncoding::Placements(options), Filling::Parts(parts)) => {
-                // A list's index is built lazily, but takes no part in its hash.
-                #[allow(clippy::mutable_key_type)]
                 let mut left = FxHashSet::from_iter(parts);
                 bits.extend(options.iter().map(|(bit, part)| bit.negated_if(!left.remove(part))));
                 left.is_empty().then_some(())?;

@@ -1,13 +1,14 @@
 //! The LP format: a binary variable for each input, and linear rows as a textbook would write them.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::iter::once;
 
 use puz_base::budget::{Budget, Stop};
 use puz_base::limits;
+use puz_base::ordering::Order;
 
 use super::names::Name;
+use super::takers;
 use crate::model::{Bit, Demand, IntegerId, Model, Node, Sum, Term};
 
 /// Solvers take a variable within about a millionth of a whole number for one, so a larger
@@ -101,21 +102,33 @@ impl Program<'_> {
         &mut self,
         terms: impl IntoIterator<Item = (Bit, i128)>,
         relation: &str,
+        right: i128,
+    ) -> Result<(), Stop> {
+        self.write_row(&mut terms.into_iter(), relation, right)
+    }
+
+    #[inline(never)]
+    fn write_row(
+        &mut self,
+        terms: &mut dyn Iterator<Item = (Bit, i128)>,
+        relation: &str,
         mut right: i128,
     ) -> Result<(), Stop> {
-        let mut coefficients = BTreeMap::<usize, i128>::new();
+        let mut coefficients = Vec::new();
         for (bit, weight) in terms {
             if bit.as_constant().unwrap_or(bit.is_negated()) {
                 right -= weight;
             }
             if bit.as_constant().is_none() {
-                *coefficients.entry(bit.node()).or_default() +=
-                    if bit.is_negated() { -weight } else { weight };
+                coefficients.push((bit.node(), if bit.is_negated() { -weight } else { weight }));
             }
         }
-        coefficients.retain(|_, coefficient| *coefficient != 0);
+        coefficients.order_by_key(|term| term.0);
+        let nodes = coefficients.chunk_by(|one, next| one.0 == next.0);
+        let totals = nodes.map(|terms| (terms[0].0, terms.iter().map(|term| term.1).sum::<i128>()));
+        let mut coefficients = Vec::from_iter(totals.filter(|term| term.1 != 0));
         if coefficients.is_empty() {
-            coefficients.insert(Bit::TRUE.node(), 1);
+            coefficients.push((Bit::TRUE.node(), 1));
             right += 1;
         }
         self.size += coefficients.len();
@@ -164,14 +177,9 @@ impl Program<'_> {
     }
 
     fn distinct(&mut self, ids: &[IntegerId]) -> Result<(), Stop> {
-        let mut takers = BTreeMap::<i64, Vec<Bit>>::new();
-        for integer in ids.iter().map(|id| &self.model.integers[id.index()]) {
-            for (&value, &bit) in integer.values.iter().zip(&integer.equals) {
-                takers.entry(value).or_default().push(bit);
-            }
-        }
+        let takers = takers(self.model, ids);
         let relation = if takers.len() == ids.len() { "=" } else { "<=" };
-        takers.into_values().try_for_each(|bits| self.row(ones(bits), relation, 1))
+        takers.into_iter().try_for_each(|bits| self.row(ones(bits), relation, 1))
     }
 
     /// A variable for each block and each distance that it may lie from its first place.

@@ -10,13 +10,14 @@ mod tests;
 pub use answer::bits as answer_bits;
 use puz_base::budget::{Budget, Stop};
 use puz_base::limits;
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Failure};
 use puz_language::board::Solution;
 use puz_language::puzzle::Puzzle;
 
 use super::Refusal;
 use super::cone::origins_using;
-use crate::model::{Demand, Model, Node};
+use crate::model::{Bit, Demand, IntegerId, Model, Node};
 
 /// DIMACS clauses. A comment gives the literal of each name.
 pub fn cnf(puzzle: &Puzzle, model: &Model, budget: &Budget) -> Result<String, Failure> {
@@ -41,6 +42,17 @@ pub fn cnf_without(
 pub fn lp(puzzle: &Puzzle, model: &Model, budget: &Budget) -> Result<String, Failure> {
     refuse_nonlinear(puzzle, model)?;
     within_limit(lp::write(model, &names::of_inputs(puzzle, model), budget), budget)
+}
+
+/// For each value of some integers, rising, the bits by which they take it.
+fn takers(model: &Model, integers: &[IntegerId]) -> Vec<Vec<Bit>> {
+    let mut cases: Vec<(i64, Bit)> = Vec::new();
+    for integer in integers.iter().map(|id| &model.integers[id.index()]) {
+        cases.extend(integer.values.iter().copied().zip(integer.equals.iter().copied()));
+    }
+    cases.order_by_key(|case| case.0);
+    let values = cases.chunk_by(|one, next| one.0 == next.0);
+    values.map(|cases| cases.iter().map(|case| case.1).collect()).collect()
 }
 
 /// A writer also stops at the limit on literals, which no larger `--memory` would lift.

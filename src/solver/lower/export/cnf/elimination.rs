@@ -37,8 +37,9 @@ struct Remainder {
 
 impl Remainder {
     fn new(graph: &Switches) -> Remainder {
-        let by_degree = (0..graph.nodes.len()).map(|node| (0, node)).collect();
-        let mut rest = Remainder { ways: vec![BTreeMap::new(); graph.nodes.len()], by_degree };
+        let ways = vec![BTreeMap::new(); graph.nodes.len()];
+        let mut rest = Remainder { ways, by_degree: BTreeSet::new() };
+        rest.by_degree.extend((0..graph.nodes.len()).map(|node| (0, node)));
         graph.edges.iter().for_each(|&(first, second, lit)| rest.join(first, second, lit));
         rest
     }

@@ -66,11 +66,16 @@ impl<'a> Formula<'a> {
     }
 
     pub fn clause(&mut self, lits: impl IntoIterator<Item = Lit>) {
+        self.write_clause(&mut lits.into_iter());
+    }
+
+    #[inline(never)]
+    fn write_clause(&mut self, lits: &mut dyn Iterator<Item = Lit>) {
         if self.stop.is_some() {
             return;
         }
         let (start, mut length) = (self.body.len(), 0);
-        for lit in lits.into_iter().filter(|&lit| lit != Lit::FALSE) {
+        for lit in lits.filter(|&lit| lit != Lit::FALSE) {
             if lit == Lit::TRUE {
                 return self.body.truncate(start);
             }
@@ -89,7 +94,12 @@ impl<'a> Formula<'a> {
     }
 
     pub fn all(&mut self, lits: impl IntoIterator<Item = Lit>) -> Lit {
-        let mut lits: Vec<Lit> = lits.into_iter().filter(|&lit| lit != Lit::TRUE).collect();
+        self.and_gate(&mut lits.into_iter())
+    }
+
+    #[inline(never)]
+    fn and_gate(&mut self, lits: &mut dyn Iterator<Item = Lit>) -> Lit {
+        let mut lits: Vec<Lit> = lits.filter(|&lit| lit != Lit::TRUE).collect();
         lits.sort_unstable();
         lits.dedup();
         match lits[..] {

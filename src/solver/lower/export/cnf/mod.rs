@@ -14,15 +14,15 @@ mod sum;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-
 use formula::{Formula, Lit};
 use needed::needed_nodes;
 use puz_base::budget::{Budget, Stop};
+use puz_base::ordering::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sum::{Addend, Number};
 
 use super::names::Name;
+use super::takers;
 use crate::model::{Bit, Demand, IntegerId, Model, Node, Sum, Term};
 
 struct Encoder<'a> {
@@ -206,7 +206,7 @@ impl Encoder<'_> {
             offset += least;
             let above = cases.iter().map(|&(value, lit)| ((worth(value) - least) as u128, lit));
             let mut addend: Addend = above.filter(|case| case.0 > 0).collect();
-            addend.sort_unstable();
+            addend.order_by(Ord::cmp);
             addend
         });
         (addends.collect(), offset)
@@ -223,17 +223,12 @@ impl Encoder<'_> {
     }
 
     fn distinct(&mut self, integers: &[IntegerId]) {
-        let mut takers = BTreeMap::<i64, Vec<Lit>>::new();
-        for &id in integers {
-            for (&value, lit) in self.model.integers[id.index()].values.iter().zip(self.equals(id))
-            {
-                takers.entry(value).or_default().push(lit);
-            }
-        }
-        for lits in takers.values() {
+        let takers = takers(self.model, integers);
+        for bits in &takers {
+            let lits = self.lits(bits);
             match takers.len() == integers.len() {
-                true => self.formula.exactly_one(lits),
-                false => self.formula.at_most_one(lits),
+                true => self.formula.exactly_one(&lits),
+                false => self.formula.at_most_one(&lits),
             }
         }
     }

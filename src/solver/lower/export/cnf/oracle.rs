@@ -2,11 +2,12 @@
 
 use puz_base::budget::Stop;
 use puz_base::ordering::Order;
+use puz_language::board::Place;
 use puz_language::grid::{Likeness, Point};
 
 use super::Encoder;
 use super::formula::Lit;
-use super::shape::{self, Image};
+use super::shape::{self, Cells, Image};
 use crate::model::{Bit, Oracle, Outline};
 
 impl Encoder<'_> {
@@ -38,7 +39,7 @@ impl Encoder<'_> {
                 .collect(),
             Outline::Group { graph, starts, cells } => {
                 let reached = self.reached(*graph, starts)?;
-                let member = |&(node, cell, bit): &(u32, puz_language::board::Place, Bit)| {
+                let member = |&(node, cell, bit): &(u32, Place, Bit)| {
                     (
                         self.model.grid.point(cell),
                         self.formula.all([reached[node as usize], self.lit(bit)]),
@@ -49,7 +50,7 @@ impl Encoder<'_> {
         })
     }
 
-    fn in_corner(&mut self, image: Vec<((i32, i32), Lit)>) -> Image {
+    fn in_corner(&mut self, image: Cells) -> Image {
         let made = self.images.entry(image);
         made.or_insert_with_key(|cells| shape::in_corner(&mut self.formula, cells)).clone()
     }

@@ -6,6 +6,8 @@
 
 use std::collections::VecDeque;
 
+use puz_base::ordering::Order;
+
 use super::formula::{Formula, Lit};
 
 /// A totalizer may have this many clauses for each addend, and this many more, in each direction.
@@ -79,7 +81,7 @@ impl Formula<'_> {
         let (lefts, rights) = (values(&left), values(&right));
         let pairs = || lefts.iter().flat_map(|&one| rights.iter().map(move |&other| (one, other)));
         let mut totals: Vec<u128> = pairs().map(|(one, other)| (one + other).min(cap)).collect();
-        totals.sort_unstable();
+        totals.order_by(Ord::cmp);
         totals.dedup();
         let steps: Unary = totals[1..].iter().map(|&total| (total, self.fresh())).collect();
         steps.windows(2).for_each(|pair| self.clause([pair[0].1, !pair[1].1]));
