@@ -1,9 +1,10 @@
 //! Recognises a model that is only numbers in houses, and clues that only give those numbers.
 
 use puz_engine::houses::{Houses, Values};
+use puz_language::board::Place;
 use puz_language::program::{
     Builtin, ClueFieldId, Expression, ExpressionKind as Kind, Field, Iteration, LayerContent,
-    Program, RegionSetting, Role, Shapes,
+    PlaceKind, Program, RegionSetting, Role, Shapes,
 };
 use puz_language::puzzle::Puzzle;
 
@@ -17,8 +18,7 @@ pub fn cell_integers(puzzle: &Puzzle, model: &Model) -> Option<Vec<IntegerId>> {
         return None;
     };
     let places = &board.layers[0].places;
-    let is_cell =
-        |place: &puz_language::board::Place| place.kind == puz_language::program::PlaceKind::Cell;
+    let is_cell = |place: &Place| place.kind == PlaceKind::Cell;
     if !puzzle.program.layers[0].in_answer
         || places.len() != board.height * board.width
         || !places.iter().all(is_cell)

@@ -9,9 +9,10 @@ use puz_language::board::Place;
 use puz_language::grid::Grid;
 use puz_language::program::PlaceKind;
 use puz_language::puzzle::Puzzle;
+use rustc_hash::FxHashSet;
 
 use super::{Cover, Reach, Source, integer_places};
-use crate::model::{Bit, Cause, LayerEncoding, Model, ValueEncoding};
+use crate::model::{Bit, Cause, IntegerId, LayerEncoding, Model, ValueEncoding};
 
 /// A comment says what each item demands, and another what each option chooses.
 /// Names have at most eight characters, which is all that Knuth's programs read.
@@ -26,7 +27,7 @@ pub fn dlx_text(puzzle: &Puzzle, model: &Model, budget: &Budget) -> Result<Strin
         text.extend("| ".chars().chain(line).chain(['\n']));
     };
     let places = integer_places(puzzle, model);
-    let mut taken = rustc_hash::FxHashSet::default();
+    let mut taken = FxHashSet::default();
     let mut names = Vec::new();
     for (item, &source) in sources.iter().enumerate() {
         let (meaning, places) = describe(puzzle, model, source, &places);
@@ -134,7 +135,7 @@ fn choice_names(puzzle: &Puzzle, model: &Model) -> Vec<String> {
 }
 
 fn value_names(puzzle: &Puzzle, model: &Model, value: &ValueEncoding) -> Vec<(Bit, String)> {
-    let each = |integer: &crate::model::IntegerId, write: &dyn Fn(i64) -> String| {
+    let each = |integer: &IntegerId, write: &dyn Fn(i64) -> String| {
         let integer = &model.integers[integer.index()];
         let values = integer.values.iter().map(|&value| format!(" = {}", write(value)));
         integer.equals.iter().copied().zip(values).collect()

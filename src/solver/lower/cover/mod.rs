@@ -11,7 +11,7 @@ use puz_base::budget::{Budget, Stop};
 use puz_base::ordering::Order;
 use puz_engine::cover::{Entry, Item, Permutation, Problem, Rows};
 use puz_language::board::Place;
-use puz_language::program::{LayerId, Role};
+use puz_language::program::{LayerId, Role, RuleId};
 use puz_language::puzzle::Puzzle;
 
 use crate::model::{Bit, Cause, IntegerId, LayerEncoding, Model, Node, OriginId, ValueEncoding};
@@ -69,7 +69,7 @@ impl Cover {
         }
         let cause = |origin: OriginId| model.origins[origin.index()].cause;
         let is_lemma = |origin| {
-            let role = |rule: puz_language::program::RuleId| program.rules[rule.index()].role;
+            let role = |rule: RuleId| program.rules[rule.index()].role;
             matches!(cause(origin), Cause::Rule { rule, .. } if role(rule) == Role::Lemma)
         };
         let rules = || model.constraints.iter().filter(|constraint| !is_lemma(constraint.origin));

@@ -16,6 +16,7 @@ use puz_base::budget::Budget;
 use puz_base::source::{Diagnostic, Failure};
 use puz_engine::game::{self, Strength};
 use puz_language::board::Place;
+use puz_language::eval::Fault;
 use puz_language::program::{Game, MoveUse, SymbolId};
 use puz_language::puzzle::Puzzle;
 
@@ -123,4 +124,13 @@ pub fn set_up<'a>(
         state.play(&play.map_err(|why| Diagnostic { span: Some(written.span), ..why })?)?;
     }
     Ok(state)
+}
+
+/// What is undefined offers no move, and changes nothing.
+fn defined<T>(result: Result<T, Fault>) -> Result<Option<T>, Failure> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(Fault::Undefined(_)) => Ok(None),
+        Err(Fault::Fatal(failure)) => Err(failure),
+    }
 }

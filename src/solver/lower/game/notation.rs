@@ -1,5 +1,6 @@
 //! Moves and places as they are written: `r1c1+r1c2`, `r3c1-r2c2/r4c4`, `r2c2=O` and `r1c1.top`.
 
+use puz_base::source::Diagnostic;
 use puz_language::board::{Board, Place, Value};
 use puz_language::program::{Game, MoveUse, Pick, PlaceKind, PlaceName, SymbolId};
 use puz_language::puzzle::Puzzle;
@@ -158,20 +159,28 @@ fn part_name(board: &Board, cell: Place, place: Place) -> String {
     format!("{word}{number}")
 }
 
-/// The place of one of some kinds that a name stands for, or else a message and a hint.
+/// The cell at a row and a column counted from 1, or else why there is none, without a span.
+pub fn named_cell(board: &Board, row: u64, column: u64) -> Result<Place, Diagnostic> {
+    if !(1..=board.height as u64).contains(&row) || !(1..=board.width as u64).contains(&column) {
+        let hint = format!("the cells run from r1c1 to r{}c{}", board.height, board.width);
+        return Err(Diagnostic::new(format!("r{row}c{column} is off the board")).hint(hint));
+    }
+    let cell = Place::cell(row as usize - 1, column as usize - 1);
+    if !board.contains(cell) {
+        return Err(
+            Diagnostic::new(format!("{cell} is a hole in the board")).hint("play on a cell")
+        );
+    }
+    Ok(cell)
+}
+
+/// The same for a place of one of some kinds.
 pub fn named_place(
     board: &Board,
     kinds: &[PlaceKind],
     PlaceName { row, column, part, .. }: &PlaceName,
-) -> Result<Place, (String, String)> {
-    if !(1..=board.height as u64).contains(row) || !(1..=board.width as u64).contains(column) {
-        let hint = format!("the cells run from r1c1 to r{}c{}", board.height, board.width);
-        return Err((format!("r{row}c{column} is off the board"), hint));
-    }
-    let cell = Place::cell(*row as usize - 1, *column as usize - 1);
-    if !board.contains(cell) {
-        return Err((format!("{cell} is a hole in the board"), "play on a cell".into()));
-    }
+) -> Result<Place, Diagnostic> {
+    let cell = named_cell(board, *row, *column)?;
     let Some(part) = part else { return Ok(cell) };
     let kinds = kinds.iter().filter(|&&kind| kind != PlaceKind::Cell);
     let places = kinds.flat_map(|&kind| board.around(cell, kind));
@@ -183,6 +192,6 @@ pub fn named_place(
             true => format!("this game is played on cells, so write `{cell}`"),
             false => format!("write one of {}", names.join(", ")),
         };
-        (format!("{cell} has no part `{part}` to play on"), hint)
+        Diagnostic::new(format!("{cell} has no part `{part}` to play on")).hint(hint)
     })
 }

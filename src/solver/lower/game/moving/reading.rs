@@ -25,7 +25,7 @@ impl Position<'_> {
         let places = written.places.iter().map(|name| named_place(&puzzle.board, kinds, name));
         let places = match places.collect::<Result<Vec<_>, _>>() {
             Ok(places) => places,
-            Err((message, hint)) => return Ok(Err(Diagnostic::new(message).hint(hint))),
+            Err(refusal) => return Ok(Err(refusal)),
         };
         if places.is_empty() && self.referee.must_pass(self.turn)? {
             return Ok(Ok(Move::pass()));

@@ -6,13 +6,13 @@ use puz_base::budget::Budget;
 use puz_base::source::{Failure, Span};
 use puz_engine::game::moving::Layout;
 use puz_language::board::{Place, Value};
-use puz_language::eval::{Evaluator, Fault};
+use puz_language::eval::Evaluator;
 use puz_language::program::{Expression, ExpressionKind, Game, Over, Pick, Step, SymbolId};
 use puz_language::puzzle::Puzzle;
 use rustc_hash::FxHashSet;
 
 use super::sites::Sites;
-use crate::lower::game::{Change, Ending, Move};
+use crate::lower::game::{Change, Ending, Move, defined};
 
 /// Holds the stones, but not whose turn it is.
 pub struct Referee<'a> {
@@ -269,11 +269,7 @@ impl<'a> Referee<'a> {
     }
 
     fn value(&self, of: &Expression, locals: &[Value]) -> Result<Option<Value>, Failure> {
-        match self.evaluator.evaluate(of, locals) {
-            Ok(value) => Ok(Some(value)),
-            Err(Fault::Undefined(_)) => Ok(None),
-            Err(Fault::Fatal(failure)) => Err(failure),
-        }
+        defined(self.evaluator.evaluate(of, locals))
     }
 
     pub fn score(&mut self, player: usize) -> Result<Option<i64>, Failure> {

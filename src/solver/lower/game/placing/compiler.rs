@@ -39,6 +39,8 @@ pub struct Scoped<'a> {
 type Cases<T = Value> = Vec<(Term, Option<T>)>;
 
 type Terms = Option<Vec<Term>>;
+/// Gives the cases that follow from a value in its context.
+type Continuation<'f, C, T, U> = &'f dyn Fn(&mut C, T, Term) -> Option<Cases<U>>;
 
 pub fn with(locals: &[Value], local: Value) -> Vec<Value> {
     locals.iter().cloned().chain([local]).collect()
@@ -113,26 +115,26 @@ impl<'a, 'e> Compiler<'a, 'e> {
             Kind::Call(id, arguments) => {
                 let body = &self.program.definitions[id.index()].body;
                 let cases = self.each(arguments, locals, context)?;
-                return self.after(cases, wanted, |this, arguments, context| {
+                return self.after(cases, wanted, &|this, arguments, context| {
                     this.terms(body, &arguments, wanted, context)
                 });
             }
             Kind::Let { value, body } => {
                 let cases = self.cases(value, locals, context)?;
-                return self.after(cases, wanted, |this, value, context| {
+                return self.after(cases, wanted, &|this, value, context| {
                     this.terms(body, &with(locals, value), wanted, context)
                 });
             }
             Kind::If(parts) => {
                 let cases = self.cases(&parts[0], locals, context)?;
-                return self.after(cases, wanted, |this, holds, context| {
+                return self.after(cases, wanted, &|this, holds, context| {
                     this.terms(branch(parts, &holds), locals, wanted, context)
                 });
             }
             _ => {}
         }
         let cases = self.computed(condition, locals, context)?;
-        self.after(cases, wanted, |_, value, context| {
+        self.after(cases, wanted, &|_, value, context| {
             Some(if (value == Value::Truth(true)) == wanted { vec![context] } else { Vec::new() })
         })
     }
@@ -148,7 +150,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         let Kind::Iterate { how, list, body } = &condition.kind else { return None };
         let all = wanted == (*how == Iteration::Every);
         let cases = self.cases(list, locals, context)?;
-        self.after(cases, wanted, |this, list, context| {
+        self.after(cases, wanted, &|this, list, context| {
             this.join(all, list.as_list()?, context, &|this, item, context| {
                 this.terms(body, &with(locals, item.clone()), wanted, context)
             })
@@ -186,7 +188,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         &mut self,
         cases: Cases<T>,
         wanted: bool,
-        mut next: impl FnMut(&mut Self, T, Term) -> Terms,
+        next: &dyn Fn(&mut Self, T, Term) -> Terms,
     ) -> Terms {
         let mut terms = Vec::new();
         for (context, value) in cases {
@@ -226,7 +228,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         match &of.kind {
             Kind::Field(field, subject) => {
                 let subjects = self.cases(subject, locals, context)?;
-                self.then(subjects, |this, subject, context| match field {
+                self.then(subjects, &|this, subject, context| match field {
                     Field::Owner => this.owners_of(&subject, context),
                     _ => this
                         .certain(context, known_field(*field, &subject, program, board, of.span)),
@@ -234,32 +236,32 @@ impl<'a, 'e> Compiler<'a, 'e> {
             }
             Kind::List(items) => {
                 let items = self.each(items, locals, context)?;
-                self.then(items, |this, items, context| {
+                self.then(items, &|this, items, context| {
                     this.certain(context, Ok(Value::List(items.into())))
                 })
             }
             Kind::Builtin(builtin, arguments) => {
                 let arguments = self.each(arguments, locals, context)?;
-                self.then(arguments, |this, arguments, context| {
+                self.then(arguments, &|this, arguments, context| {
                     this.certain(context, apply(*builtin, &arguments, board, of.span))
                 })
             }
             Kind::Call(id, arguments) => {
                 let arguments = self.each(arguments, locals, context)?;
                 let body = &program.definitions[id.index()].body;
-                self.then(arguments, |this, arguments, context| {
+                self.then(arguments, &|this, arguments, context| {
                     this.cases(body, &arguments, context)
                 })
             }
             Kind::Let { value, body } => {
                 let values = self.cases(value, locals, context)?;
-                self.then(values, |this, value, context| {
+                self.then(values, &|this, value, context| {
                     this.cases(body, &with(locals, value), context)
                 })
             }
             Kind::If(parts) => {
                 let truths = self.cases(&parts[0], locals, context)?;
-                self.then(truths, |this, holds, context| {
+                self.then(truths, &|this, holds, context| {
                     this.cases(branch(parts, &holds), locals, context)
                 })
             }
@@ -273,7 +275,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
             }
             Kind::Iterate { how, list, body } => {
                 let lists = self.cases(list, locals, context)?;
-                self.then(lists, |this, list, context| {
+                self.then(lists, &|this, list, context| {
                     this.iterate(*how, list.as_list()?, body, locals, context)
                 })
             }
@@ -307,7 +309,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
         let mut cases = vec![(context, Some((Vec::new(), false)))];
         for item in items.iter() {
             let locals = with(locals, item.clone());
-            cases = self.then(cases, |this, (kept, stopped): (Vec<Value>, bool), context| {
+            cases = self.then(cases, &|this, (kept, stopped): (Vec<Value>, bool), context| {
                 if stopped {
                     return Some(vec![(context, Some((kept, true)))]);
                 }
@@ -321,7 +323,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
                 Some(values.into_iter().map(|(term, value)| (term, value.map(step))).collect())
             })?;
         }
-        self.then(cases, |this, (kept, _), context| {
+        self.then(cases, &|this, (kept, _), context| {
             this.certain(context, Ok(Value::List(kept.into())))
         })
     }
@@ -335,7 +337,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
     ) -> Option<Cases<Vec<Value>>> {
         let mut cases = vec![(context, Some(Vec::new()))];
         for expression in expressions {
-            cases = self.then(cases, |this, earlier, context| {
+            cases = self.then(cases, &|this, earlier, context| {
                 let values = this.cases(expression, locals, context)?.into_iter();
                 Some(
                     values
@@ -348,11 +350,7 @@ impl<'a, 'e> Compiler<'a, 'e> {
     }
 
     /// Goes on from each case that is defined.
-    fn then<T, U>(
-        &mut self,
-        cases: Cases<T>,
-        mut next: impl FnMut(&mut Self, T, Term) -> Option<Cases<U>>,
-    ) -> Option<Cases<U>> {
+    fn then<T, U>(&mut self, cases: Cases<T>, next: Continuation<Self, T, U>) -> Option<Cases<U>> {
         let mut results = Vec::new();
         for (context, value) in cases {
             self.spend(1 + context.len() / 16)?;

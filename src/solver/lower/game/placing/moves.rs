@@ -5,12 +5,13 @@ use std::slice;
 use puz_base::source::{Diagnostic, Failure};
 use puz_engine::game::Move;
 use puz_language::board::{Direction, Place, Value};
-use puz_language::eval::Fault;
 use puz_language::program::SymbolId;
 use smallvec::SmallVec;
 
 use super::Position;
 use super::placement::Placement;
+use crate::lower::game::defined;
+use crate::lower::game::notation::named_cell;
 
 type Kinds = SmallVec<[u8; 4]>;
 
@@ -123,21 +124,16 @@ impl Position<'_> {
         [row, column]: [u64; 2],
         choice: Option<SymbolId>,
     ) -> Result<Result<Move, Diagnostic>, Failure> {
-        let board = &self.puzzle.board;
         let refuse = |message: String, hint: String| Ok(Err(Diagnostic::new(message).hint(hint)));
         if let Some(ending) = self.ending {
             let message = format!("r{row}c{column} comes after the end of the game");
             return refuse(message, self.sentence(ending));
         }
-        if !(1..=board.height as u64).contains(&row) || !(1..=board.width as u64).contains(&column)
-        {
-            let hint = format!("the cells run from r1c1 to r{}c{}", board.height, board.width);
-            return refuse(format!("r{row}c{column} is off the board"), hint);
-        }
-        let place = Place::cell(row as usize - 1, column as usize - 1);
-        let Some(cell) = self.stones.index(place) else {
-            return refuse(format!("{place} is a hole in the board"), "play on a cell".into());
+        let place = match named_cell(&self.puzzle.board, row, column) {
+            Ok(place) => place,
+            Err(refusal) => return Ok(Err(refusal)),
         };
+        let cell = self.stones.index(place).expect("it is a cell of the board");
         if let Some(stone) = self.stone_at(place) {
             let message = format!("{place} is already taken by {}", self.name(stone));
             return refuse(message, "play on an empty cell".into());
@@ -167,14 +163,5 @@ impl Position<'_> {
             }
             None => refuse(format!("the move on {place} has a choice of stone"), hint),
         }
-    }
-}
-
-/// A list that is undefined offers nothing.
-fn defined<T>(result: Result<T, Fault>) -> Result<Option<T>, Failure> {
-    match result {
-        Ok(value) => Ok(Some(value)),
-        Err(Fault::Undefined(_)) => Ok(None),
-        Err(Fault::Fatal(failure)) => Err(failure),
     }
 }

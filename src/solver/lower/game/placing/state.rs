@@ -76,10 +76,10 @@ impl State for Position<'_> {
             let message = "a move of this game is one cell";
             return Ok(Err(Diagnostic::new(message).hint("write it as `r2c3`")));
         };
-        if let Some(Err((message, hint))) =
+        if let Some(Err(refusal)) =
             name.part.is_some().then(|| named_place(&self.puzzle.board, &[], name))
         {
-            return Ok(Err(Diagnostic::new(message).hint(hint)));
+            return Ok(Err(refusal));
         }
         self.found_at([name.row, name.column], written.stones.first().copied())
     }

@@ -1,5 +1,6 @@
 //! The turns and reflections of the board that keep a game's rules.
 
+use puz_base::ordering::Order;
 use puz_engine::game::Goal;
 
 use super::stones::Stones;
@@ -21,7 +22,7 @@ pub fn symmetries(stones: &Stones, goal: &Goal) -> Vec<Vec<u32>> {
     let mut facts = facts(stones, goal);
     facts.push(([2, 0, 0], stones.cells().map(|cell| (cell, 0)).collect()));
     facts.iter_mut().for_each(|(_, term)| term.sort_unstable());
-    facts.sort_unstable();
+    facts.order_by(Ord::cmp);
     let mut image = Fact::default();
     let mut keeps = |permutation: &Vec<u32>| {
         facts.iter().rev().all(|(label, term)| {

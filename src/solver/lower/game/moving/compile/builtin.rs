@@ -28,7 +28,7 @@ impl Compiler<'_, '_> {
             None
         };
         let board = &self.puzzle.board;
-        direct.or_else(|| self.by_cases(arguments, |values| apply(builtin, values, board, span)))
+        direct.or_else(|| self.by_cases(arguments, &|values| apply(builtin, values, board, span)))
     }
 
     fn of_sums(&mut self, builtin: Builtin, arguments: &[Partial]) -> Option<Partial> {

@@ -116,35 +116,41 @@ impl<'a> Compiler<'a, '_> {
         let holds = match &of.kind {
             Kind::Call(id, arguments) => {
                 let body = &program.definitions[id.index()].body;
-                return self.given(arguments, locals, |this, values| this.value(body, &values));
+                return self.given(arguments, locals, &|this, values| this.value(body, &values));
             }
             Kind::Let { value, body } => {
-                return self.given(std::slice::from_ref(value), locals, |this, mut value| {
+                return self.given(std::slice::from_ref(value), locals, &|this, mut value| {
                     this.value(body, &with(locals, value.pop()?))
                 });
             }
             Kind::List(items) => {
-                return self.given(items, locals, |_, items| {
+                return self.given(items, locals, &|_, items| {
                     let items = items.into_iter().map(|item| (Bit::TRUE, item)).collect();
                     Some(Partial::list(items, None).certain())
                 });
             }
             Kind::Builtin(builtin, arguments) => {
-                return self.given(arguments, locals, |this, it| this.builtin(*builtin, &it, span));
+                return self
+                    .given(arguments, locals, &|this, it| this.builtin(*builtin, &it, span));
             }
             Kind::Field(field, subject) => {
-                return self.given(std::slice::from_ref(subject), locals, |this, it| match field {
-                    Field::Owner => this.owner(&it[0]),
-                    _ => this.by_cases(&it, |it| known_field(*field, &it[0], program, board, span)),
-                });
+                return self.given(
+                    std::slice::from_ref(subject),
+                    locals,
+                    &|this, it| match field {
+                        Field::Owner => this.owner(&it[0]),
+                        _ => this
+                            .by_cases(&it, &|it| known_field(*field, &it[0], program, board, span)),
+                    },
+                );
             }
             Kind::Has(Field::Clue(field), subject) => {
-                return self.given(std::slice::from_ref(subject), locals, |this, subject| {
-                    this.by_cases(&subject, |it| Ok(Value::Truth(has_clue(*field, &it[0], board))))
+                return self.given(std::slice::from_ref(subject), locals, &|this, subject| {
+                    this.by_cases(&subject, &|it| Ok(Value::Truth(has_clue(*field, &it[0], board))))
                 });
             }
             Kind::Iterate { how, list, body } => {
-                return self.given(std::slice::from_ref(list), locals, |this, list| {
+                return self.given(std::slice::from_ref(list), locals, &|this, list| {
                     this.iterate(*how, &list[0], body, locals)
                 });
             }
@@ -171,7 +177,7 @@ impl<'a> Compiler<'a, '_> {
         &mut self,
         expressions: &'a [Expression],
         locals: &[Partial],
-        next: impl FnOnce(&mut Self, Vec<Partial>) -> Option<Guarded>,
+        next: &dyn Fn(&mut Self, Vec<Partial>) -> Option<Guarded>,
     ) -> Option<Guarded> {
         let (mut values, mut defined) = (Vec::with_capacity(expressions.len()), Bit::TRUE);
         for expression in expressions {

@@ -212,7 +212,7 @@ impl Compiler<'_, '_> {
     pub(super) fn by_cases(
         &mut self,
         arguments: &[Partial],
-        operation: impl Fn(&[Value]) -> Result<Value, Fault>,
+        operation: &dyn Fn(&[Value]) -> Result<Value, Fault>,
     ) -> Option<Guarded> {
         let mut combinations = vec![(Bit::TRUE, Vec::new())];
         for argument in arguments {

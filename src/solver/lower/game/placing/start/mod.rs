@@ -3,6 +3,7 @@
 mod order;
 
 use puz_base::budget::Budget;
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Failure};
 use puz_engine::game::Move;
 use puz_language::board::Stone;
@@ -244,7 +245,7 @@ fn kinds_of_stone(
         expression.for_each_child(|child| waiting.push(child));
     }
     kinds.retain(|&kind| kind != rules.nobody);
-    kinds.sort_unstable();
+    kinds.order_by(Ord::cmp);
     kinds.dedup();
     match kinds.len() {
         0 => {
