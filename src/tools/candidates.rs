@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use puz_base::budget::{Budget, Stop};
 use puz_base::source::Failure;
 use puz_engine::Shard;
-use puz_engine::cover::Census;
+use puz_engine::cover::enumerate;
 use puz_language::board::Value;
 use puz_language::program::LayerId;
 use puz_language::puzzle::Puzzle;
@@ -222,8 +222,7 @@ impl<'u> Survey<'u> {
                 let route = Route::new(puzzle, &model, Engine::Cover, budget)?;
                 model.constraints.pop_if(|constraint| constraint.origin == origin);
                 let cover = route.cover().expect("exact cover was asked for");
-                let census = Census { shard: Shard::WHOLE, limit: None, symmetries: &[] };
-                census.enumerate(&cover.problem, budget, &mut |options| {
+                enumerate(&cover.problem, Shard::WHOLE, budget, &mut |options| {
                     self.note(&cover.inputs(options));
                     ControlFlow::Break(())
                 })?;

@@ -2,6 +2,7 @@
 
 use puz_base::budget::Budget;
 use puz_base::limits::ERRORS_SHOWN;
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Failure, Span};
 use puz_language::board::{Domain, Filling, LayerLayout, Part, Place, Solution, Value};
 use puz_language::eval::{Breach, Broken, Evaluator};
@@ -264,7 +265,7 @@ fn at_places(places: &[Place]) -> String {
 
 /// Makes one span of the tokens that stand side by side.
 fn join_neighbours(puzzle: &Puzzle, mut spans: Vec<Span>) -> Vec<Span> {
-    spans.sort_unstable();
+    spans.order_by(Ord::cmp);
     spans.dedup_by(|next, span| {
         let gap = Span { start: span.end, end: next.start.max(span.end), ..*span };
         let touch = next.file == span.file

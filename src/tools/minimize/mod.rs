@@ -12,6 +12,7 @@ mod tests;
 mod text;
 
 use puz_base::budget::{Budget, Stop};
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Failure, FileId, Span};
 use puz_language::board::{Clue, Place, Solution};
 use puz_language::puzzle::Puzzle;
@@ -171,7 +172,7 @@ fn givens(puzzle: &Puzzle) -> Vec<Given> {
     };
     let mut clues = Vec::from_iter(puzzle.board.clues.iter().map(|(&place, it)| (place, it.span)));
     clues.extend(puzzle.board.further_clues.iter().map(|(place, it)| (*place, it.span)));
-    clues.sort_unstable();
+    clues.order_by(Ord::cmp);
     let clues = clues.into_iter().filter(|&(_, span)| is_own(span));
     let marks = puzzle.board.marks.iter().rev().filter(|mark| is_own(mark.span));
     let clues = clues.map(|(place, span)| Given::Clue(place, span));

@@ -1,6 +1,7 @@
 //! Writes a puzzle without some of its clues and marks, and reads it back.
 
 use puz_base::budget::Budget;
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Failure, FileId, Files};
 use puz_language::board::TokenGrid;
 use puz_language::edit::Document;
@@ -26,7 +27,7 @@ pub fn without(puzzle: &Puzzle, removed: &[Given]) -> Result<String, Diagnostic>
     let are_one = |one: &_, other: &_| file(one) == file(other) && file(one) != Some(FileId(0));
     for pictures in puzzle.board.pictures.chunk_by(are_one) {
         let mut spans = Vec::from_iter(pictures.iter().flat_map(|it| &it.spans).copied());
-        spans.sort_unstable();
+        spans.order_by(Ord::cmp);
         let tokens = spans.iter().enumerate().filter(|(_, span)| clues.contains(*span));
         let blanks = Vec::from_iter(tokens.map(|(index, _)| (index, ".")));
         document.set_tokens(&spans, pictures[0].spaced, &blanks)?;

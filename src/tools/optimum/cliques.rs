@@ -3,6 +3,7 @@
 //! Where at most one of some terms can hold, they count as one term. Clause learning can't find
 //! that by itself: it is the pigeonhole principle.
 
+use puz_base::ordering::Order;
 use puz_language::program::Program;
 use puz_solver::model::{Bit, Cause, Demand, Model, Node, Sum, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -56,7 +57,7 @@ fn over_cliques(model: &mut Model, terms: &[(Bit, i64)], least: i64) -> Option<O
         let weight = clique.iter().map(|&member| terms[member].1).max().unwrap_or(0);
         (model.any(clique.iter().map(|&member| terms[member].0)), weight)
     }));
-    grouped.sort_unstable();
+    grouped.order_by(Ord::cmp);
     let high = grouped.iter().map(|term| term.1).sum();
     if grouped.windows(2).any(|pair| pair[0].0.node() == pair[1].0.node())
         || grouped[0].0.as_constant().is_some()

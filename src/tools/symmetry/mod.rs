@@ -16,6 +16,7 @@ use puz_language::puzzle::Puzzle;
 use puz_solver::model::{Bit, Graph, LayerEncoding, Model, ValueEncoding};
 use renaming::Renaming;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// A motion of the board, and what it does to the inputs.
 pub struct Symmetry<'a> {
@@ -129,11 +130,10 @@ fn move_values(
 fn move_parts(motion: Motion, parts: &[(Bit, Part)]) -> Pairs {
     let sorted = |motion: Option<Motion>| {
         let place = |place: Place| motion.map_or(place, |motion| motion.place(place));
-        let mut alike = FxHashMap::<_, smallvec::SmallVec<[_; 1]>>::default();
+        let mut alike = FxHashMap::<_, SmallVec<[_; 1]>>::default();
         alike.reserve(parts.len());
         for (bit, part) in parts {
-            let mut cells: smallvec::SmallVec<[Place; 6]> =
-                part.cells.places().map(place).collect();
+            let mut cells: SmallVec<[Place; 6]> = part.cells.places().map(place).collect();
             cells.sort_unstable();
             let carry = |(at, clue): &(Place, Value)| {
                 (place(*at), motion.map_or_else(|| clue.clone(), |motion| motion.value(clue)))
@@ -142,7 +142,7 @@ fn move_parts(motion: Motion, parts: &[(Bit, Part)]) -> Pairs {
             carried.order_by_key(|&(place, _)| place);
             let twins = alike.entry((cells, carried)).or_default();
             twins.push((part.piece, *bit));
-            twins.sort_unstable();
+            twins.order_by_key(|&twin| twin);
         }
         alike
     };

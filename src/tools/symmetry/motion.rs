@@ -1,8 +1,9 @@
 //! What a turn, a reflection or a shift of the board does to places, values and clues.
 
-use puz_language::board::{Board, Direction, Place, Value};
+use puz_language::board::{Board, Clue, Direction, List, Place, Value};
 use puz_language::grid::{self, Feature, Grid};
 use puz_language::program::PlaceKind;
+use rustc_hash::FxHashMap;
 
 use super::renaming::Renaming;
 
@@ -54,13 +55,13 @@ impl<'a> Motion<'a> {
             _ => renamed().any(|changed| changed == value),
         };
         let region = |place| board.cell_index(place).and_then(|cell| board.region_of[cell]);
-        let keeps_region = |cells: &puz_language::board::List| {
+        let keeps_region = |cells: &List| {
             let mut images = cells.places().map(|cell| region(self.place(cell)));
             let first = images.next().flatten();
             first.is_some_and(|image| board.regions[image as usize].len() == cells.len())
                 && images.all(|image| image == first)
         };
-        let keeps_clue = |(&place, clue): (&Place, &puz_language::board::Clue)| {
+        let keeps_clue = |(&place, clue): (&Place, &Clue)| {
             let image = self.place(place);
             let places = [Some(image), board.opposite_side(image)];
             places.iter().flatten().filter_map(|place| board.clues.get(place)).any(|other| {
@@ -74,7 +75,7 @@ impl<'a> Motion<'a> {
             })
         };
         let marks = |motion: &dyn Fn(Place) -> Place| {
-            let mut counts = rustc_hash::FxHashMap::default();
+            let mut counts = FxHashMap::default();
             for mark in &board.marks {
                 let mut places: Vec<Place> =
                     mark.arguments.iter().flat_map(Value::flat_places).map(motion).collect();
@@ -119,8 +120,6 @@ pub fn opposite(grid: &Grid, value: &Value, centre: Place) -> Value {
 }
 
 fn is_alike(one: &Value, other: &Value) -> bool {
-    let is_reversed = |(one, other): (&puz_language::board::List, &puz_language::board::List)| {
-        one.iter().rev().eq(other.iter())
-    };
+    let is_reversed = |(one, other): (&List, &List)| one.iter().rev().eq(other.iter());
     one == other || one.as_list().zip(other.as_list()).is_some_and(is_reversed)
 }

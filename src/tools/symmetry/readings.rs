@@ -5,11 +5,7 @@
 //! at. Its *footprint*, for each value, is what it then gives or looks at. It is found by partial
 //! evaluation, with all of the solution left open but that one value.
 
-// A list's index is built lazily, but takes no part in its hash.
-#![allow(clippy::mutable_key_type)]
-
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use puz_base::budget::Stop;
 use puz_base::source::Failure;
@@ -128,21 +124,22 @@ fn geometry(value: &Value) -> Vec<Value> {
 
 impl<'a> Reading<'a> {
     fn new(expression: Cow<'a, Expression>, locals: usize) -> Option<Reading<'a>> {
-        let (mut read, mut pending) = (BTreeMap::new(), vec![&*expression]);
+        let (mut types, mut pending) = (vec![None; locals], vec![&*expression]);
         while let Some(part) = pending.pop() {
             match part.kind {
                 Kind::Local(local) if (local as usize) < locals => {
-                    read.insert(local as usize, &part.value_type);
+                    types[local as usize] = Some(&part.value_type);
                 }
                 _ => part.for_each_child(|child| pending.push(child)),
             }
         }
-        let (place, kind) = read.iter().find_map(|(&local, value_type)| match value_type {
+        let read = || types.iter().enumerate().filter_map(|(local, &it)| Some((local, it?)));
+        let (place, kind) = read().find_map(|(local, value_type)| match value_type {
             Type::Place(kind) => Some((local, *kind)),
             _ => None,
         })?;
-        let direction = read.iter().find(|local| **local.1 == Type::Direction).map(|it| *it.0);
-        let reads_no_other = read.len() == 1 + usize::from(direction.is_some());
+        let direction = read().find(|local| *local.1 == Type::Direction).map(|it| it.0);
+        let reads_no_other = read().count() == 1 + usize::from(direction.is_some());
         let reading = Reading { expression, locals, place, direction, kind };
         (reads_no_other && (reading.is_direct() || reading.is_branch())).then_some(reading)
     }

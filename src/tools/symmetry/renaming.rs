@@ -3,9 +3,6 @@
 //! A value becomes the one whose footprint (see `readings`) is the image of its own. That only
 //! proposes a renaming: whether the puzzle is symmetric under it is decided afterwards.
 
-// A list's index is built lazily, but takes no part in its hash.
-#![allow(clippy::mutable_key_type)]
-
 use puz_base::budget::Budget;
 use puz_base::source::{Diagnostic, Failure};
 use puz_language::board::{Domain, Filling, Place, Solution, Value};

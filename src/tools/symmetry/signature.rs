@@ -76,7 +76,7 @@ impl Naming<'_> {
 
     /// For parts whose order means nothing.
     fn set<const N: usize>(&mut self, kind: &'static str, mut parts: Vec<[i64; N]>) -> Name {
-        parts.sort_unstable();
+        parts.order_by(Ord::cmp);
         self.name(kind, parts.into_flattened())
     }
 
