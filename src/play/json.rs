@@ -8,7 +8,7 @@ use puz_solver::lower::game::{Change, place_name};
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
-use super::report::fate_name;
+use super::study::fate_name;
 use super::{Analysis, Match, Move, Values};
 
 impl Match<'_> {

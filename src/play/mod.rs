@@ -4,6 +4,7 @@ mod json;
 mod notation;
 mod report;
 mod save;
+mod study;
 #[cfg(test)]
 mod tests;
 

@@ -1,16 +1,14 @@
-//! A match, and what is found out about it, as sentences, sheets and bare rows.
-
-use std::collections::BTreeMap;
+//! The position of a match, as sentences, sheets and bare rows.
 
 use puz_base::budget::Budget;
 use puz_base::source::Failure;
 use puz_language::board::Place;
 use puz_language::program::{Colour, Pick, PlaceKind};
-use puz_render::{self as render, Medium, Pen, Scene, Sheet};
+use puz_render::{Pen, Scene, Sheet};
 use puz_solver::lower::game::{Change, Made, place_name};
 use rustc_hash::FxHashMap;
 
-use super::{Analysis, Fate, Match, Move, Values};
+use super::{Match, Move};
 
 /// A longer list of places is only marked on the board.
 const MOST_PLACES_NAMED: usize = 24;
@@ -26,7 +24,7 @@ impl Match<'_> {
     }
 
     /// Whether each move is one stone on a cell, so that there is nothing else to show of it.
-    fn only_places(&self) -> bool {
+    pub(super) fn only_places(&self) -> bool {
         self.rules.placing(&self.puzzle.program).is_some()
     }
 
@@ -52,7 +50,7 @@ impl Match<'_> {
     }
 
     /// The board and its state, with the stones that ended the game marked.
-    fn plain_sheet(&mut self, budget: &Budget) -> Result<Sheet, Failure> {
+    pub(super) fn plain_sheet(&mut self, budget: &Budget) -> Result<Sheet, Failure> {
         let (stones, mover) = (self.state.stones(), self.rules.players[self.state.mover()]);
         let mut scene = Scene::of_position(self.puzzle, &stones, &self.pieces(), mover, budget)?;
         let deciding = self.state.deciding_places();
@@ -91,7 +89,7 @@ impl Match<'_> {
         Ok(sheet)
     }
 
-    fn draw_slide(&self, play: &Move, colour: Colour, scene: &mut Scene) {
+    pub(super) fn draw_slide(&self, play: &Move, colour: Colour, scene: &mut Scene) {
         if play.first_pick(self.rules) == Some(Pick::From) {
             let places = play.places(self.rules);
             scene.arrow(places[0][0], places[1][0], colour);
@@ -176,126 +174,11 @@ impl Match<'_> {
         tokens.chunks(board.width).map(|row| row.join(if is_long { " " } else { "" })).collect()
     }
 
-    /// `With best play X wins after 5 moves.`
-    fn forecast(&self, analysis: &Analysis) -> String {
-        let mover = self.state.mover();
-        let winner = match analysis.fate {
-            Fate::Draw => return "With best play it is a draw.".into(),
-            Fate::Win => self.player_name(mover),
-            Fate::Loss => self.player_name(1 - mover),
-        };
-        match analysis.plies {
-            Some(1) => format!("With best play {winner} wins after 1 move."),
-            Some(plies) => format!("With best play {winner} wins after {plies} moves."),
-            None => format!("With best play {winner} wins."),
-        }
-    }
-
-    /// The sheet with the forecast and the best line. A picture numbers its moves, or if stones
-    /// don't stay it marks the first.
-    pub fn solved_sheet(&mut self, analysis: &Analysis, budget: &Budget) -> Result<Sheet, Failure> {
-        let mut sheet = self.plain_sheet(budget)?;
-        let (scene, pen) = (&mut sheet.scenes[0], Pen::found().only_in(Medium::Picture));
-        if self.only_places() {
-            for (index, play) in analysis.line.iter().enumerate() {
-                let only = (self.state.mover() + index) % self.state.kinds().len().min(2);
-                let stone = self.symbol_name(play.stone().unwrap_or(self.state.kinds()[only]));
-                scene.write(play.places(self.rules)[0][0], format!("{stone}{}", index + 1), pen);
-            }
-        } else {
-            let places = analysis.line[0].places(self.rules).concat();
-            places.into_iter().for_each(|place| scene.tint(place, Colour::Blue));
-            self.draw_slide(&analysis.line[0], Colour::Blue, scene);
-        }
-        sheet.notes[0] = format!("{} {}", self.state(), self.forecast(analysis));
-        let what = if analysis.plies.is_some() { "line" } else { "move" };
-        sheet.notes.push(format!("A best {what}: {}", self.names(&analysis.line).join(" ")));
-        Ok(sheet)
-    }
-
-    /// The sheet with each legal move's value: on its place if it has just one, and else below.
-    pub fn values_sheet(&mut self, values: &Values, budget: &Budget) -> Result<Sheet, Failure> {
-        let mut sheet = self.plain_sheet(budget)?;
-        let mut on_board = BTreeMap::<Place, Vec<String>>::new();
-        let mut below = BTreeMap::<_, Vec<String>>::new();
-        for (play, analysis) in &values.moves {
-            let value = short_value(analysis.as_ref());
-            match (&play.places(self.rules).concat()[..], play.first_pick(self.rules)) {
-                ([place], Some(Pick::Onto)) => {
-                    let stone = play.stone().map(|stone| format!("{}:", self.symbol_name(stone)));
-                    on_board.entry(*place).or_default().push(stone.unwrap_or_default() + &value);
-                }
-                _ => {
-                    let rank = analysis.as_ref().map_or(i64::MAX, rank);
-                    below.entry((rank, value)).or_default().push(self.move_name(play));
-                }
-            }
-        }
-        for (place, words) in on_board {
-            match &words[..] {
-                [word] => sheet.scenes[0].write(place, word, Pen::found()),
-                _ => sheet.scenes[0].candidates(place, words),
-            }
-        }
-        let line = |((_, value), moves): (_, Vec<String>)| format!("{value}: {}", moves.join(" "));
-        sheet.notes.extend(below.into_iter().map(line));
-        if !values.moves.is_empty() {
-            let counts = values.moves.iter().flat_map(|(_, it)| it).any(|it| it.plies.is_some());
-            let numbers = if counts { "; a number counts the moves to the end" } else { "" };
-            sheet.notes.push(format!("W wins, D draws and L loses{numbers}."));
-        }
-        let stopped =
-            |stop| format!("{} before the moves marked ? were solved.", render::stop_words(stop));
-        sheet.notes.extend(values.stop.map(stopped));
-        Ok(sheet)
-    }
-
-    /// `win 5 r2c2`, or `over X` or `over tie`.
-    pub fn solved_line(&self, analysis: Option<&Analysis>) -> String {
-        let Some(analysis) = analysis else {
-            return format!("over {}", self.winner().map_or("tie", |it| self.player_name(it)));
-        };
-        let plies = analysis.plies.map_or(String::new(), |plies| format!(" {plies}"));
-        format!("{}{plies} {}", fate_name(analysis.fate), self.move_name(&analysis.line[0]))
-    }
-
-    /// `r1c1:D r1c2:W5`.
-    pub fn values_line(&self, values: &Values) -> String {
-        let entry = |(play, analysis): &(Move, Option<Analysis>)| {
-            format!("{}:{}", self.move_name(play), short_value(analysis.as_ref()))
-        };
-        values.moves.iter().map(entry).collect::<Vec<_>>().join(" ")
-    }
-
     pub(super) fn names(&self, moves: &[Move]) -> Vec<String> {
         moves.iter().map(|play| self.move_name(play)).collect()
     }
 
     pub(super) fn place_names(&self, places: &[Place]) -> Vec<String> {
         places.iter().map(|&place| place_name(&self.puzzle.board, place)).collect()
-    }
-}
-
-pub(super) fn fate_name(fate: Fate) -> &'static str {
-    match fate {
-        Fate::Win => "win",
-        Fate::Draw => "draw",
-        Fate::Loss => "loss",
-    }
-}
-
-/// The better a move is, the lower.
-fn rank(analysis: &Analysis) -> i64 {
-    let speed = i64::from(u32::MAX) - analysis.plies.unwrap_or(0) as i64;
-    (Fate::Draw as i64 - analysis.fate as i64) * speed
-}
-
-fn short_value(analysis: Option<&Analysis>) -> String {
-    let Some(analysis) = analysis else { return "?".into() };
-    let plies = analysis.plies.map_or(String::new(), |plies| plies.to_string());
-    match analysis.fate {
-        Fate::Win => format!("W{plies}"),
-        Fate::Draw => "D".into(),
-        Fate::Loss => format!("L{plies}"),
     }
 }
