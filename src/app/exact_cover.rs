@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Failure};
 use puz_engine::{Shard, cover};
 use puz_formats::dlx::{self, Dlx};
@@ -102,7 +103,7 @@ struct Cover {
 impl Cover {
     fn new(dlx: &Dlx, chosen: &[u32]) -> Cover {
         let mut numbers = Vec::from_iter(chosen.iter().map(|option| option + 1));
-        numbers.sort_unstable();
+        numbers.order_by(Ord::cmp);
         let lines = Vec::from_iter(numbers.iter().map(|&number| dlx.options[number as usize - 1]));
         Cover { numbers, lines: lines.join("\n") }
     }

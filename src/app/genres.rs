@@ -4,6 +4,7 @@ use include_dir::{Dir, include_dir};
 use puz_base::budget::Budget;
 use puz_base::source::{Diagnostic, Failure, NoFiles, Sources, Span, closest};
 use puz_language::check::{self, library};
+use puz_language::edit::Document;
 use puz_language::program::{self, FileOrigin, Role};
 use serde::Serialize;
 
@@ -92,7 +93,7 @@ fn find(typed: &str) -> Result<(&'static str, &'static str), Diagnostic> {
 
 /// The text of a file that only uses a genre.
 pub fn using(genre: &str) -> Result<String, Diagnostic> {
-    let mut document = puz_language::edit::Document::default();
+    let mut document = Document::default();
     let (genre, _) = find(genre)?;
     if genre != library::PRELUDE {
         document.add_use(genre)?;

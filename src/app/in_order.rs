@@ -1,9 +1,9 @@
 //! Does numbered pieces of work on several threads, and hands over their results in order.
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Mutex, mpsc};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError, mpsc};
 use std::thread;
 
 use puz_base::stack;
@@ -19,35 +19,46 @@ pub fn in_order<T: Send, E>(
     work: &(dyn Fn(u64) -> T + Sync),
     take: &mut dyn FnMut(T) -> ControlFlow<E, u64>,
 ) -> E {
-    let (orders, queue) = mpsc::channel();
-    let (outbox, results) = mpsc::channel();
-    let next_order = Mutex::new(queue);
-    let next_order = || next_order.lock().ok()?.recv().ok();
+    // The channels only signal, since each type of message compiles all of `mpsc` again.
+    let ((orders, queue), (bell, rings)) = (mpsc::channel(), mpsc::channel());
+    let (queue, begun, finished) = (Mutex::new(queue), AtomicU64::new(0), Mutex::new(Vec::new()));
+    let finished = || finished.lock().unwrap_or_else(PoisonError::into_inner);
+    let next_order =
+        || queue.lock().ok()?.recv().ok().map(|()| begun.fetch_add(1, Ordering::Relaxed));
     thread::scope(|scope| {
         // The workers end when this is dropped.
         let orders = orders;
         let workers = (0..threads).filter(|_| threads > 1).filter_map(|_| {
-            let outbox = outbox.clone();
+            let bell = bell.clone();
             let serve = move || {
                 while let Some(index) = next_order() {
-                    let _ = outbox.send((index, catch_unwind(AssertUnwindSafe(|| work(index)))));
+                    let result = catch_unwind(AssertUnwindSafe(|| work(index)));
+                    finished().push((index, result));
+                    let _ = bell.send(());
                 }
             };
             thread::Builder::new().stack_size(stack::BYTES).spawn_scoped(scope, serve).ok()
         });
         let workers = workers.count() as u64;
-        let (mut ordered, mut index, mut early) = (0, 0, BTreeMap::new());
+        let wait_for = |index: u64| loop {
+            let mut results = finished();
+            if let Some(at) = results.iter().position(|result| result.0 == index) {
+                return results.swap_remove(at).1;
+            }
+            drop(results);
+            let _ = rings.recv();
+        };
+        let (mut ordered, mut index) = (0, 0);
         loop {
             while ordered < index + wanted.max(1).min(BACKLOG * workers) {
-                let _ = orders.send(ordered);
+                let _ = orders.send(());
                 ordered += 1;
             }
-            while workers > 0 && !early.contains_key(&index) {
-                early.extend(results.recv());
-            }
-            let done =
-                early.remove(&index).map(|it| it.unwrap_or_else(|panic| resume_unwind(panic)));
-            match take(done.unwrap_or_else(|| work(index))) {
+            let done = match workers {
+                0 => work(index),
+                _ => wait_for(index).unwrap_or_else(|panic| resume_unwind(panic)),
+            };
+            match take(done) {
                 ControlFlow::Continue(more) => (wanted, index) = (more, index + 1),
                 ControlFlow::Break(ending) => return ending,
             }

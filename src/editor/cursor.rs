@@ -5,6 +5,9 @@ use std::ops::Range;
 use puz_base::source::{FileId, Span};
 use puz_language::syntax::{Token, TokenKind, is_letter, outline, tokens};
 
+/// Locals are sought only this far into a statement, which keeps a keystroke quick in any file.
+const MOST_TOKENS: usize = 2_000;
+
 /// What a word at the cursor can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Context {
@@ -120,6 +123,3 @@ impl<'a> Cursor<'a> {
         found
     }
 }
-
-/// Locals are sought only this far into a statement, which keeps a keystroke quick in any file.
-const MOST_TOKENS: usize = 2_000;

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 
 pub use answer::{Answer, Count};
 pub use error::Error;
-use puz_base::source::Files;
+use puz_base::source::{Diagnostic, Files};
 use puz_base::stack;
 use puz_formats as formats;
 use puz_language::syntax;
@@ -135,8 +135,7 @@ impl Request {
     /// assert!(puz::Request::parse("count", r#"{"limits": 5}"#).is_err());
     /// ```
     pub fn parse(name: &str, json: &str) -> Result<Request, Error> {
-        let refuse =
-            |error: serde_json::Error| puz_base::source::Diagnostic::new(error.to_string());
+        let refuse = |error: serde_json::Error| Diagnostic::new(error.to_string());
         Ok(Request::from_json(name, serde_json::from_str(json).map_err(refuse)?)?)
     }
 }

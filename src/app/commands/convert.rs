@@ -3,6 +3,7 @@
 use puz_formats as formats;
 use puz_render::playable::Playable;
 use puz_tools::{export, solve};
+use rustc_hash::FxHashSet;
 
 use super::common::*;
 use crate::app::list::{Line, Stencilled};
@@ -111,7 +112,7 @@ impl Convert {
 
 /// Whether a file of the library is in use under two names for its layers.
 fn has_a_genre_twice(puzzle: &Puzzle) -> bool {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     puzzle.program.declarations.library_files().any(|(_, name)| !seen.insert(name))
 }
 

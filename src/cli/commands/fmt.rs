@@ -33,7 +33,7 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
     }
     let paths = match files::expand_folders(&arguments.inputs) {
         Ok(paths) => paths,
-        Err(reason) => return session.refuse(Diagnostic::new(reason)),
+        Err(refusal) => return session.refuse(refusal),
     };
     for (index, path) in paths.iter().enumerate() {
         if let Err(error) = format(path, arguments.check, index + 1 == paths.len(), session) {

@@ -123,7 +123,7 @@ impl Command {
 fn check(Sharded { each, shard }: &Sharded<Check>, session: &mut Session) {
     match files::expand_folders(&each.inputs) {
         Ok(inputs) => Each { inputs, request: each.request.clone() }.run(session, *shard),
-        Err(message) => return session.refuse(Diagnostic::new(message)),
+        Err(refusal) => return session.refuse(refusal),
     }
     let (passed, all) = (session.tally().done(), session.tally().all());
     if session.format() == Format::Text && all > 1 {
@@ -138,7 +138,7 @@ fn book(Each { inputs, request }: &Each<Book>, session: &mut Session) {
     }
     let inputs = match files::expand_folders(inputs) {
         Ok(inputs) => inputs,
-        Err(message) => return session.refuse(Diagnostic::new(message)),
+        Err(refusal) => return session.refuse(refusal),
     };
     if !session.admit(&[], &inputs) {
         return;

@@ -19,7 +19,6 @@ use crate::cli::{Session, files, flags};
 use crate::play::{self, Match, Skill};
 
 const COMMANDS: &str = "`undo`, `hint`, `moves`, `save FILE`, `help` or `quit`";
-const INPUT: &str = "<stdin>";
 /// With no person to move, the engine stops when a position has come up this often.
 const REPEATS: usize = 5;
 
@@ -154,7 +153,9 @@ impl<'a> Table<'a> {
             self.prompt();
             line.clear();
             let read = input.by_ref().take(LIST_LINE_BYTES as u64).read_line(&mut line);
-            if read.map_err(|error| unreadable(INPUT, &error))? == 0 || self.session.is_over() {
+            if read.map_err(|error| unreadable(input::STANDARD, &error))? == 0
+                || self.session.is_over()
+            {
                 self.session.printer().write(if self.is_interactive { "\n" } else { "" });
                 break;
             }
@@ -318,7 +319,7 @@ impl<'a> Table<'a> {
         let line = line.trim_end();
         let span = Span::new(FileId(0), line.len() - line.trim_start().len(), line.len());
         let diagnostic = Diagnostic { span: Some(span), related: Vec::new(), ..why };
-        let errors = Diagnostics::in_text(Severity::Error, INPUT, line, vec![diagnostic]);
+        let errors = Diagnostics::in_text(Severity::Error, input::STANDARD, line, vec![diagnostic]);
         self.session.report(&Report::errors(Diagnostics { lines_before, ..errors }));
     }
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use puz_base::limits::SOURCE_BYTES;
 use puz_base::ordering::Order;
-use puz_base::source::Files;
+use puz_base::source::{Diagnostic, Files};
 use puz_formats as formats;
 pub use replace::{create, ensure_writable, replace};
 use watch::Watcher;
@@ -71,7 +71,7 @@ fn identity(path: &Path) -> Option<Identity> {
 
 impl Files for Disk {
     fn read(&self, from: &str, path: &str) -> Result<(String, String), String> {
-        let path = Path::new(from).parent().unwrap_or(Path::new("")).join(path);
+        let path = used_path(from, path);
         // Opening a pipe or a device could wait for ever.
         if fs::metadata(&path).is_ok_and(|metadata| !metadata.is_file()) {
             return Err(format!("{} is not a file", path.display()));
@@ -85,6 +85,11 @@ impl Files for Disk {
         let text = self.open(&path).and_then(|file| read_all(formats::Decoder::new(file)));
         Ok((name, text.map_err(|error| cannot("read", &path, &error))?))
     }
+}
+
+/// Where `use "path"` leads, in the file `from`.
+pub fn used_path(from: &str, path: &str) -> PathBuf {
+    Path::new(from).parent().unwrap_or(Path::new("")).join(path)
 }
 
 /// The one name of a file however it is reached: its real path, from the working folder if it
@@ -124,17 +129,17 @@ pub fn folder_of(path: &Path) -> &Path {
 }
 
 /// The inputs, with each folder replaced by the `.puz` files under it, in alphabetical order.
-pub fn expand_folders(inputs: &[PathBuf]) -> Result<Vec<PathBuf>, String> {
+pub fn expand_folders(inputs: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut files = Vec::new();
     for input in inputs {
         let before = files.len();
         if input.is_dir() {
-            walk(input, &mut files)?;
+            walk(input, &mut files).map_err(Diagnostic::new)?;
         } else {
             files.push(input.clone());
         }
         if files.len() == before {
-            return Err(format!("there is no .puz file in {}", input.display()));
+            return Err(Diagnostic::new(format!("there is no .puz file in {}", input.display())));
         }
     }
     Ok(files)

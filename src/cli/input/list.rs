@@ -1,6 +1,5 @@
 //! Streams a list of sudokus through threads, and prints the results in input order.
 
-use std::collections::BTreeMap;
 use std::io::Read;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -146,7 +145,8 @@ fn copy(grid: &Grid, copy: &mut Grid) {
 struct Sink<'a> {
     session: &'a mut Session,
     next: usize,
-    waiting: BTreeMap<usize, Results>,
+    /// Each with its number.
+    waiting: Vec<(usize, Results)>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -157,14 +157,14 @@ fn stream(session: &mut Session, list: &List, source: &mut Source, first: Batch)
     let (threads, control) = (session.options.threads, session.options.control.clone());
     let model = session.results.fork();
     let source = Mutex::new(source);
-    let sink = Mutex::new(Sink { session, next: 0, waiting: BTreeMap::new() });
+    let sink = Mutex::new(Sink { session, next: 0, waiting: Vec::new() });
     let moved_on = Condvar::new();
     let deliver = |number, results| {
         let mut guard = lock(&sink);
         let sink = &mut *guard;
-        sink.waiting.insert(number, results);
-        while let Some(results) = sink.waiting.remove(&sink.next) {
-            sink.session.results.append(results);
+        sink.waiting.push((number, results));
+        while let Some(at) = sink.waiting.iter().position(|batch| batch.0 == sink.next) {
+            sink.session.results.append(sink.waiting.swap_remove(at).1);
             sink.session.flush();
             sink.next += 1;
         }

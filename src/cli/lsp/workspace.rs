@@ -69,7 +69,7 @@ pub struct Workspace {
 /// What is being edited counts, even if it isn't saved.
 impl Files for Workspace {
     fn read(&self, from: &str, path: &str) -> Result<(String, String), String> {
-        let name = files::own_name(&Path::new(from).parent().unwrap_or(Path::new("")).join(path));
+        let name = files::own_name(&files::used_path(from, path));
         self.asked.borrow_mut().insert(name.clone(), stamp(&name));
         match self.named(&name) {
             Some(buffer) => Ok((name, buffer.text.clone())),
