@@ -10,6 +10,8 @@ use puz_language::edit::{self, About, Document, MarkValue};
 use puz_language::program::ClueSite;
 use puz_language::puzzle::Puzzle;
 
+use crate::unless_faulty;
+
 const HOW_TO_GO_ON: &str = "No rule enforces the parts below, so this puzzle gets no verdict.
 Write the rule for each and delete its line, or only delete the line if it adds nothing.";
 
@@ -228,7 +230,11 @@ pub fn usual_box_height(size: usize) -> usize {
 
 /// Each cell's box, in reading order.
 pub fn usual_boxes(size: usize) -> Vec<Option<usize>> {
-    let rows = usual_box_height(size);
+    boxes(size, usual_box_height(size))
+}
+
+/// The same for boxes of so many rows.
+pub fn boxes(size: usize, rows: usize) -> Vec<Option<usize>> {
     (0..size * size).map(|at| Some(at / size / rows * rows + at % size / (size / rows))).collect()
 }
 
@@ -357,10 +363,7 @@ impl Draft {
 
     /// The puzzle so far. `None` if it has an error, which the user will see when it is loaded again.
     pub fn load(&self, files: &dyn Files, budget: &Budget) -> Result<Option<Puzzle>, Failure> {
-        match Puzzle::load("draft", self.to_puz()?, files, &[], budget) {
-            Ok(puzzle) => Ok(Some(puzzle)),
-            Err((_, Failure::Invalid(_))) => Ok(None),
-            Err((_, failure)) => Err(failure),
-        }
+        let loaded = Puzzle::load("draft", self.to_puz()?, files, &[], budget);
+        unless_faulty(loaded.map_err(|(_, failure)| failure))
     }
 }

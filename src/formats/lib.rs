@@ -33,6 +33,7 @@ pub use export::{Target, export};
 pub use penpa::pack as pack_penpa;
 pub use playable::{Order, playable};
 use puz_base::budget::Budget;
+use puz_base::limits::PUZZLE_CELLS;
 use puz_base::source::{Diagnostic, Failure, FileId, Span};
 pub use rules::Rules;
 
@@ -121,6 +122,18 @@ fn imported(draft: Draft, mut warnings: Vec<Diagnostic>) -> Result<Imported, Fai
         |guess| Diagnostic::new(format!("guessed, and true of the stored solution: {guess}"));
     warnings.extend(draft.confirmed.iter().map(remark));
     Ok(Imported { text: draft.to_puz()?, warnings })
+}
+
+/// `None` for a failure that is a fault of the text.
+fn unless_faulty<T>(outcome: Result<T, Failure>) -> Result<Option<T>, Failure> {
+    match outcome {
+        Err(Failure::Invalid(_)) => Ok(None),
+        outcome => outcome.map(Some),
+    }
+}
+
+fn too_many_cells() -> String {
+    format!("this grid is past the limit of {PUZZLE_CELLS} cells")
 }
 
 /// Where `part`, a slice of `text`, lies in it.

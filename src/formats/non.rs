@@ -6,7 +6,7 @@ use puz_language::program::ClueSite;
 
 use super::detect::SECOND_PUZZLE_HINT;
 use super::draft::{Draft, Picture};
-use super::{quoted, span_of};
+use super::{quoted, span_of, too_many_cells};
 
 /// The keys that end a block of clues. Any other line of words is ignored, wherever it stands.
 const KEYS: [&str; 8] = ["width", "height", "rows", "columns", "goal", "saved", "title", "by"];
@@ -18,8 +18,7 @@ pub fn read(text: &str) -> Result<Draft, Diagnostic> {
     let (height, line) = file.size("height", "rows")?;
     let (width, _) = file.size("width", "columns")?;
     if height.saturating_mul(width) > PUZZLE_CELLS {
-        let message = format!("this grid is past the limit of {PUZZLE_CELLS} cells");
-        return Err(file.fault(line, &message));
+        return Err(file.fault(line, &too_many_cells()));
     }
     let mut draft = Draft::new("nonogram", height, width);
     (draft.title, draft.author) = (file.string("title"), file.string("by"));

@@ -9,6 +9,8 @@ use puz_language::edit;
 use puz_language::puzzle::Puzzle;
 use puz_language::syntax;
 
+use crate::unless_faulty;
+
 /// A genre of the library, or a file of the user's.
 #[derive(Clone, Copy)]
 pub struct Rules<'a> {
@@ -43,22 +45,16 @@ impl<'a> Rules<'a> {
 
     /// The file with this ending that lies beside the rules.
     pub fn data(&self, ending: &str) -> Option<Data> {
-        if let Some(genre) = self.genre() {
-            return Data::of_library(genre, ending);
+        match self.genre() {
+            Some(genre) => Data::of_library(genre, ending),
+            None => Data::beside(self.name, self.from, self.files, ending),
         }
-        let (stem, _) = self.name.rsplit_once('.')?;
-        let (name, text) = self.files.read(self.from, &format!("{stem}{ending}")).ok()?;
-        // An error quotes the file, so a symbolic link must not lead to any other kind.
-        name.ends_with(ending).then(|| Data { name, text: text.into() })
     }
 
     /// `None` if the text has an error.
     pub fn load(&self, text: String, budget: &Budget) -> Result<Option<Puzzle>, Failure> {
-        match Puzzle::load(self.from, text, self.files, self.sets, budget) {
-            Ok(puzzle) => Ok(Some(puzzle)),
-            Err((_, Failure::Invalid(_))) => Ok(None),
-            Err((_, failure)) => Err(failure),
-        }
+        let loaded = Puzzle::load(self.from, text, self.files, self.sets, budget);
+        unless_faulty(loaded.map_err(|(_, failure)| failure))
     }
 }
 
@@ -66,6 +62,14 @@ impl Data {
     pub fn of_library(genre: &str, ending: &str) -> Option<Data> {
         let text = library::data(genre, ending)?.into();
         Some(Data { name: format!("library/{genre}{ending}"), text })
+    }
+
+    /// The file with this ending beside the user's rules at `path`, as the file `from` names them.
+    pub fn beside(path: &str, from: &str, files: &dyn Files, ending: &str) -> Option<Data> {
+        let (stem, _) = path.rsplit_once('.')?;
+        let (name, text) = files.read(from, &format!("{stem}{ending}")).ok()?;
+        // An error quotes the file, so a symbolic link must not lead to any other kind.
+        name.ends_with(ending).then(|| Data { name, text: text.into() })
     }
 
     /// Each starts at the left margin, and indented lines continue it.

@@ -34,6 +34,6 @@ pub use picture::{book, pdf};
 pub use picture::{palette, surface, svg};
 pub use rules::rules_in_words;
 pub use rules::{Heading, heading};
-pub use scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Scene, Sheet, Symbol};
+pub use scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Scene, Sheet, Symbol, offset};
 pub use text::{TextStyle, text};
 pub use words::{count_words, printable, stop_words, value_words, verdict};

@@ -6,7 +6,7 @@ use puz_language::eval::Evaluator;
 use puz_language::program::{self, DeclaredParameter, ExpressionKind, FileOrigin, Role, Rule};
 use puz_language::puzzle::Puzzle;
 
-use super::words::spell;
+use super::words::{capitalised, spell};
 
 /// The sentences of the rules in force, and the numbers that this puzzle gives them.
 pub fn rules_in_words(puzzle: &Puzzle, budget: &Budget) -> Vec<String> {
@@ -146,9 +146,4 @@ pub fn heading(puzzle: &Puzzle) -> Heading {
 
 fn name_and_task(opening: &str) -> Option<(&str, &str)> {
     opening.split_once(": ").filter(|(name, _)| name.len() <= 40 && *name != "Clues")
-}
-
-pub(super) fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use puz_language::board::{Board, Direction, Place};
-use puz_language::grid::Grid;
 pub use puz_language::grid::Point;
+use puz_language::grid::{Grid, Spot};
 use puz_language::program::{Colour, Position, Style};
 use rustc_hash::FxHashSet;
 
@@ -156,6 +156,11 @@ impl Pen {
     pub fn only_in(self, medium: Medium) -> Pen {
         Pen { medium, ..self }
     }
+
+    /// Whether a shape shows the paper inside it.
+    pub fn is_hollow(self) -> bool {
+        self.style.thick || matches!(self.colour, None | Some(Colour::White))
+    }
 }
 
 impl Scene {
@@ -206,7 +211,7 @@ impl Scene {
         self.add(Glyph::Fill(self.grid.point(cell)), pen);
     }
 
-    pub(super) fn shows(&self, cell: Place) -> bool {
+    pub fn shows(&self, cell: Place) -> bool {
         self.grid.cell_index(cell).is_some() && !self.left_out.contains(&cell)
     }
 
@@ -221,7 +226,7 @@ impl Scene {
     }
 
     /// In reading order.
-    pub(super) fn cells(&self) -> impl Iterator<Item = Place> {
+    pub fn cells(&self) -> impl Iterator<Item = Place> {
         self.grid.cells().filter(|cell| !self.left_out.contains(cell))
     }
 
@@ -231,6 +236,15 @@ impl Scene {
         limits.filter(|(_, beyond)| !beyond.is_some_and(|it| self.shows(it))).map(|(edge, _)| edge)
     }
 
+    /// The frame and the seams, for a page that can't show a board as joined to itself.
+    pub fn rim(&self) -> Vec<Place> {
+        let limits = self.cells().flat_map(|cell| self.grid.boundary(cell));
+        let is_outer = |&(edge, beyond): &(Place, Option<Place>)| {
+            self.grid.is_seam(edge) || !beyond.is_some_and(|it| self.shows(it))
+        };
+        limits.filter(is_outer).map(|(edge, _)| edge).collect()
+    }
+
     /// The edges between two cells, or on a graph the links.
     pub(super) fn rulings(&self) -> impl Iterator<Item = Place> {
         self.cells().flat_map(move |cell| {
@@ -238,6 +252,22 @@ impl Scene {
             self.grid.boundary(cell).filter(move |it| it.1.is_some_and(is_later)).map(|it| it.0)
         })
     }
+}
+
+/// Which way from the centre a position lies.
+pub fn offset(position: Position) -> Spot {
+    let (x, y) = match position {
+        Position::Centre | Position::Text => (0.0, 0.0),
+        Position::Corner | Position::TopLeft => (-1.0, -1.0),
+        Position::Top => (0.0, -1.0),
+        Position::TopRight => (1.0, -1.0),
+        Position::Left => (-1.0, 0.0),
+        Position::Right => (1.0, 0.0),
+        Position::BottomLeft => (-1.0, 1.0),
+        Position::Bottom => (0.0, 1.0),
+        Position::BottomRight => (1.0, 1.0),
+    };
+    Spot { x, y }
 }
 
 /// The edges around some cells, which must be in reading order.

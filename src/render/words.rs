@@ -87,6 +87,11 @@ pub(super) fn is_mark_value(takes: MarkArgument) -> bool {
     matches!(takes, MarkArgument::Number | MarkArgument::Numbers | MarkArgument::Word)
 }
 
+pub(super) fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 pub fn stop_words(stop: Stop) -> &'static str {
     match stop {
         Stop::Time => "Out of time",
@@ -102,9 +107,7 @@ pub fn verdict(status: Status, found: usize, reason: Option<&str>) -> String {
         (Status::Multiple, _) => "More than one solution.".into(),
         (Status::None, None) => "No solution.".into(),
         (Status::None, Some(reason)) => {
-            let mut letters = reason.trim_end_matches('.').chars();
-            let capital: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
-            format!("No solution. {capital}{}.", letters.as_str())
+            format!("No solution. {}.", capitalised(reason.trim_end_matches('.')))
         }
         (Status::Stopped(stop), _) if found == 0 => {
             format!("{} before a solution was found.", stop_words(stop))

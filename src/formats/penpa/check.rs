@@ -118,9 +118,7 @@ impl Check {
                     })
                 };
                 for (edge, _) in board.boundary(cell).filter(|(_, beyond)| is_parted(*beyond)) {
-                    for stroke in board.strokes(edge) {
-                        entries.push(format!("{},1", page.key(stroke[0], stroke[1])?));
-                    }
+                    entries.extend(page.keys_along(board, edge)?.into_iter().map(|key| key + ",1"));
                 }
             }
         } else {
@@ -194,9 +192,7 @@ fn inner_edges(play: &Play, layer: &AnswerLayer, page: &Page) -> Result<Vec<Stri
     for (cell, part) in layer.entries().filter(|_| layer.parts.is_some()) {
         let is_joined = |beyond: Option<Place>| beyond.and_then(|it| layer.get(it)) == Some(part);
         for (edge, _) in board.boundary(cell).filter(|(_, beyond)| is_joined(*beyond)) {
-            for stroke in board.strokes(edge) {
-                keys.push(page.key(stroke[0], stroke[1])?);
-            }
+            keys.extend(page.keys_along(board, edge)?);
         }
     }
     Ok(keys)

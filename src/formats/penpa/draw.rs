@@ -56,7 +56,6 @@ impl<'a> Canvas<'a> {
         has_edge_layer: bool,
     ) -> Result<Canvas<'a>, Diagnostic> {
         let grid = &scene.grid;
-        let shows = |cell: Place| !scene.left_out.contains(&cell);
         let (lines, dots) = match scene.lattice {
             Lattice::Dashes => ("2", "2"),
             Lattice::Dots => ("3", "1"),
@@ -69,25 +68,14 @@ impl<'a> Canvas<'a> {
             page,
             layer: empty_layer(),
             colours: empty_layer(),
-            cells: grid
-                .cells()
-                .filter(|&it| shows(it))
-                .map(|it| page.number(grid.point(it)))
-                .collect::<Result<_, _>>()?,
+            cells: scene.cells().map(|it| page.number(grid.point(it))).collect::<Result<_, _>>()?,
             ruling: [lines, dots, if has_frame && !has_edge_layer { "1" } else { "2" }],
             frame: BTreeSet::new(),
             dark: BTreeSet::new(),
             wall: if has_edge_layer { HEAVY_WALL } else { WALL },
         };
-        for cell in grid.cells().filter(|&cell| has_frame && shows(cell) && !page.is_sheared) {
-            for (edge, _) in grid
-                .boundary(cell)
-                .filter(|(edge, beyond)| grid.is_seam(*edge) || !beyond.is_some_and(shows))
-            {
-                for stroke in grid.strokes(edge) {
-                    canvas.frame.insert(page.key(stroke[0], stroke[1])?);
-                }
-            }
+        for edge in scene.rim().into_iter().filter(|_| has_frame && !page.is_sheared) {
+            canvas.frame.extend(page.keys_along(grid, edge)?);
         }
         if has_edge_layer {
             std::mem::take(&mut canvas.frame)
@@ -151,13 +139,8 @@ impl<'a> Canvas<'a> {
                 self.put("lineE", &diagonal(self.page, *cell, *rising)?, style.into(), own_colour);
             }
             Glyph::Wall(edge) => {
-                for stroke in grid.strokes(Place { kind: PlaceKind::Edge, ..*edge }) {
-                    self.put(
-                        "lineE",
-                        &self.page.key(stroke[0], stroke[1])?,
-                        self.wall.into(),
-                        own_colour,
-                    );
+                for key in self.page.keys_along(grid, Place { kind: PlaceKind::Edge, ..*edge })? {
+                    self.put("lineE", &key, self.wall.into(), own_colour);
                 }
             }
             _ => {}
@@ -253,8 +236,8 @@ impl<'a> Canvas<'a> {
         for (edge, _) in
             limits.filter(|(_, beyond)| !beyond.is_some_and(|it| inside.contains(&grid.point(it))))
         {
-            for stroke in grid.strokes(edge) {
-                self.put("lineE", &self.page.key(stroke[0], stroke[1])?, 13.into(), colour);
+            for key in self.page.keys_along(grid, edge)? {
+                self.put("lineE", &key, 13.into(), colour);
             }
         }
         Ok(())
@@ -335,7 +318,7 @@ impl<'a> Canvas<'a> {
     ) -> Outcome {
         let grid = &self.scene.grid;
         let key = self.page.number(at)?.to_string();
-        let is_hollow = pen.style.thick || matches!(pen.colour, None | Some(Colour::White));
+        let is_hollow = pen.is_hollow();
         let is_little_killer = symbol == Symbol::Arrow && position == Position::Corner;
         // A point has room for one symbol, so any other is written beside it.
         let is_askew = toward.is_some() && !grid.has(Feature::RightAngles);

@@ -15,18 +15,11 @@ use puz_render::{Glyph, Item, Medium, Scene};
 use super::look::{self, Atom, Look, shape};
 use crate::draft::Draft;
 use crate::rules::Rules;
+use crate::unless_faulty;
 
 pub struct Probe<'a> {
     pub puzzle: Puzzle,
     pub budget: &'a Budget,
-}
-
-/// `None` for a failure that is a fault of the text.
-pub fn unless_faulty<T>(outcome: Result<T, Failure>) -> Result<Option<T>, Failure> {
-    match outcome {
-        Err(Failure::Invalid(_)) => Ok(None),
-        outcome => outcome.map(Some),
-    }
 }
 
 /// The checked rules of a draft, with these marks among them.

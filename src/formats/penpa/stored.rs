@@ -14,11 +14,11 @@ use serde_json::Value as Json;
 
 use super::drawing::Drawing;
 use super::look::Atom;
-use super::probe::unless_faulty;
 use super::text::{ANSWER, ANY_OF, Text};
 use crate::draft::{Draft, Picture, joined};
 use crate::rules::Rules;
 use crate::sudokupad::{integer, items, shown};
+use crate::unless_faulty;
 
 /// The lists of a check in which all must match.
 const LISTS: [&str; 6] = ["surface", "loopline", "loopedge", "wall", "number", "symbol"];

@@ -1,7 +1,7 @@
 //! Writes a link in solve mode.
 
 use puz_base::source::Diagnostic;
-use puz_language::grid::{Kind, Point, Spot};
+use puz_language::grid::{Grid, Kind, Place, Point, Spot};
 use puz_language::program::{Position, Squares};
 use puz_language::puzzle::Puzzle;
 use puz_render::{self as render, Glyph, Scene};
@@ -139,6 +139,11 @@ impl Page {
     pub fn number(&self, point: Point) -> Result<i64, Diagnostic> {
         let refusal = || Target::Penpa.refusal("a figure where its grid has no point", None);
         self.lattice.number(shear(point, self.is_sheared)).ok_or_else(refusal)
+    }
+
+    /// The keys of the segments that draw an edge.
+    pub fn keys_along(&self, grid: &Grid, edge: Place) -> Result<Vec<String>, Diagnostic> {
+        grid.strokes(edge).iter().map(|stroke| self.key(stroke[0], stroke[1])).collect()
     }
 
     /// The key of a segment.

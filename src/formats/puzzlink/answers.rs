@@ -6,10 +6,8 @@ use puz_language::program::ClueSite;
 use rustc_hash::FxHashMap;
 
 use super::layout::Answer;
-use super::places::{Places, Spot, table};
+use super::places::{Clues, Places, Spot, table};
 use crate::draft::{Draft, Picture, names};
-
-type Clues = FxHashMap<Spot, String>;
 
 #[derive(Default)]
 pub struct Answers<'a> {

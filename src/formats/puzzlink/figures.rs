@@ -7,7 +7,6 @@ use puz_base::limits::PUZZLE_CELLS;
 use puz_base::source::Diagnostic;
 use puz_language::board::Piece;
 use puz_language::puzzle::Puzzle;
-use rustc_hash::FxHashMap;
 
 use super::bank::rows_of;
 use super::body::Body;
@@ -15,7 +14,7 @@ use super::codes::digit;
 use super::file::Lines;
 use super::layout::{Layout, Part};
 use super::loose::Loose;
-use super::places::Spot;
+use super::places::Clues;
 use crate::draft::{Draft, Picture};
 
 const RIGHT: usize = 1;
@@ -38,14 +37,14 @@ fn has_figures(layout: &Layout) -> bool {
 }
 
 /// After reading: the number in a clue becomes the name of its figure.
-pub fn name_clues(layout: &Layout, clues: &mut FxHashMap<Spot, String>) {
+pub fn name_clues(layout: &Layout, clues: &mut Clues) {
     for token in clues.values_mut().filter(|_| has_figures(layout)) {
         token.parse().into_iter().for_each(|index| *token = name(index));
     }
 }
 
 /// Before writing: the other way round.
-pub fn number_clues(layout: &Layout, clues: &mut FxHashMap<Spot, String>, puzzle: &Puzzle) {
+pub fn number_clues(layout: &Layout, clues: &mut Clues, puzzle: &Puzzle) {
     for token in clues.values_mut().filter(|_| has_figures(layout)) {
         let index = puzzle.board.shapes.iter().position(|(_, shape)| shape.name == *token);
         index.into_iter().for_each(|index| *token = index.to_string());

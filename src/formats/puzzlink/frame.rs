@@ -1,14 +1,11 @@
 //! A `framed` genre keeps in a first row and column of black cells what puzz.link has outside.
 
 use puz_language::program::ClueSite;
-use rustc_hash::FxHashMap;
 
 use super::layout::HOLE;
-use super::places::Spot;
+use super::places::{Clues, Spot};
 use super::tokens::{sums_token, totals_of};
 use crate::draft::Draft;
-
-type Clues = FxHashMap<Spot, String>;
 
 pub fn add(draft: &mut Draft, clues: &mut Clues) {
     let inner = std::mem::take(clues);

@@ -4,7 +4,7 @@ use puz_base::source::Diagnostic;
 
 use super::body::Body;
 use super::codes::Code;
-use super::tokens::{NUMBERS, WAYS};
+use super::tokens::{NUMBERS, WAYS, read_way_and_count, shown, write_way_and_count};
 
 type Read = Result<String, Diagnostic>;
 
@@ -18,22 +18,13 @@ pub const CODES: [(&str, Code); 4] = [
 
 /// A number or `?`, and perhaps an arrow.
 fn read_heading(body: &mut Body) -> Read {
-    let (way, digits) = match body.eat('-') {
-        true => (body.digits(1, 5)?, 3),
-        false => body.digits(1, 10).map(|code| (code % 5, code / 5 + 1))?,
-    };
-    let number = if body.eat('.') { "?".into() } else { body.digits(digits, 16)?.to_string() };
-    Ok(number + WAYS[way])
+    let (way, number) = read_way_and_count(body)?;
+    Ok(shown(number) + WAYS[way])
 }
 
 fn write_heading(token: &str) -> Option<String> {
     let (way, number) = (0..5).rev().find_map(|way| Some((way, token.strip_suffix(WAYS[way])?)))?;
-    match number.parse::<usize>() {
-        Ok(number @ 0..16) => Some(format!("{way}{number:x}")),
-        Ok(number @ 16..256) => Some(format!("{}{number:x}", way + 5)),
-        Ok(number @ 256..4096) => Some(format!("-{way}{number:x}")),
-        _ => (number == "?").then(|| format!("{way}.")),
-    }
+    write_way_and_count(way, number)
 }
 
 /// A number in a circle is `o3` or `o?`, and a bare one `3` or `?`.

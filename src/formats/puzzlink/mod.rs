@@ -44,6 +44,7 @@ use write::Writer;
 
 use super::draft::Draft;
 use super::export::Target;
+use super::rules::Data;
 use super::{quoted, span_of};
 
 /// A genre that has a layout.
@@ -66,12 +67,8 @@ impl<'a> Genre<'a> {
 
     /// The user's rules at `path`, as the file `from` would name them, if a layout lies beside them.
     pub fn beside(path: &str, from: &str, files: &'a dyn Files) -> Option<Genre<'a>> {
-        let (stem, _) = path.rsplit_once('.')?;
-        let (layout_name, layout) = files.read(from, &format!("{stem}.pzpr")).ok()?;
-        let (name, layout) = (edit::quote(path), layout.into());
-        // An error quotes the layout, so a symbolic link must not lead to any other kind of file.
-        let is_layout = layout_name.ends_with(".pzpr");
-        is_layout.then_some(Genre { name, layout_name, layout, files, own_file: None })
+        let Data { name: layout_name, text: layout } = Data::beside(path, from, files, ".pzpr")?;
+        Some(Genre { name: edit::quote(path), layout_name, layout, files, own_file: None })
     }
 
     /// The first genre with a layout that a puzzle uses. The user's own go before the library's.

@@ -14,7 +14,7 @@ use super::map::{Map, pair};
 use super::places::{Depth, Places};
 use super::single::Single;
 use super::tokens::CODES;
-use crate::quoted;
+use crate::{quoted, rules};
 
 type Parsed<T> = Result<T, String>;
 
@@ -69,8 +69,7 @@ fn statements(text: &str) -> Vec<(usize, &str)> {
 }
 
 fn first_word(text: &str) -> (&str, &str) {
-    let text = text.trim_start();
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim()))
+    rules::first_word(text.trim_start())
 }
 
 fn unknown<'k>(what: &str, word: &str, known: impl IntoIterator<Item = &'k str>) -> String {

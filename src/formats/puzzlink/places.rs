@@ -3,11 +3,14 @@
 use std::ops::RangeInclusive;
 
 use puz_language::program::ClueSite;
+use rustc_hash::FxHashMap;
 
 use crate::draft::{Cell, Draft};
 
 /// How far down and across, in half cells. A cell's centre has two odd numbers.
 pub type Spot = (i32, i32);
+
+pub type Clues = FxHashMap<Spot, String>;
 
 pub enum Places {
     /// Cells, and places outside the grid.
@@ -152,9 +155,8 @@ impl Draft {
 
     /// The indices of the two cells on the sides of a border.
     pub(super) fn beside(&self, spot: Spot) -> Option<(usize, usize)> {
-        let index = |(row, column): Cell| (row - 1) * self.width + column - 1;
         let [one, other] = self.around(spot)[..] else { return None };
-        Some((index(one), index(other)))
+        Some((self.index(one), self.index(other)))
     }
 
     /// The spots of a site's picture, in its order.

@@ -9,10 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::answers::Answers;
 use super::layout::{BACKWARDS, Block, Flag, HOLE, Layout, NO_ARROW, UNUSED, Use, WALL};
-use super::places::{Depth, Places, Spot};
+use super::places::{Clues, Depth, Places, Spot};
 use super::{Genre, blank, figures, frame, walls};
 use crate::draft::{Draft, Mark, Picture, names};
-use crate::{quoted, span_of};
+use crate::{quoted, span_of, too_many_cells, unless_faulty};
 
 /// What a player may leave in a file, besides an answer.
 pub const NOTES: [&str; 6] = ["+", "-", "=", "%", "c", "-1"];
@@ -23,7 +23,7 @@ pub struct Reader<'a> {
     /// The user's whole input, for spans.
     text: &'a str,
     pub draft: Draft,
-    pub clues: FxHashMap<Spot, String>,
+    pub clues: Clues,
     /// How many figures a file has announced.
     pub figures: u32,
     /// The walls of the regions, and whether each of them must part two.
@@ -58,10 +58,7 @@ impl<'a> Reader<'a> {
         };
         let (_, height, width) = (size(first)?, size(height)?, size(width)?);
         if width.saturating_mul(height) > PUZZLE_CELLS {
-            return Err(fault(
-                first,
-                format!("this grid is past the limit of {PUZZLE_CELLS} cells"),
-            ));
+            return Err(fault(first, too_many_cells()));
         } else if !layout.fits(height, width) {
             let name = &genre.name;
             let message = format!("a {name} of {height} x {width} has no boxes on puzz.link");
@@ -317,9 +314,7 @@ impl<'a> Reader<'a> {
 
     fn is_solved(&self, budget: &Budget) -> Result<bool, Failure> {
         let puzzle = self.draft.load(self.genre.files, budget)?;
-        match puzzle.map_or(Ok(None), |puzzle| is_valid(&puzzle, budget)) {
-            Err(Failure::Invalid(_)) => Ok(false),
-            valid => Ok(valid? == Some(true)),
-        }
+        let valid = puzzle.map_or(Ok(None), |puzzle| is_valid(&puzzle, budget));
+        Ok(unless_faulty(valid)?.flatten() == Some(true))
     }
 }

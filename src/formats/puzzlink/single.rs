@@ -25,7 +25,7 @@ fn first_in_file(spots: &[Spot], draft: &Draft) -> usize {
 
 fn cell(draft: &Draft, row: usize, column: usize) -> Option<Spot> {
     let is_on_board = (1..=draft.height).contains(&row) && (1..=draft.width).contains(&column);
-    is_on_board.then(|| draft.centre((row - 1) * draft.width + column - 1))
+    is_on_board.then(|| draft.centre(draft.index((row, column))))
 }
 
 impl Single<'_> {

@@ -85,7 +85,7 @@ fn spell(number: usize) -> Option<String> {
     Some(format!("{sign}{:0digits$x}", number - added))
 }
 
-fn shown(number: Option<usize>) -> String {
+pub fn shown(number: Option<usize>) -> String {
     number.map_or("?".into(), |number| number.to_string())
 }
 
@@ -149,11 +149,7 @@ fn read_arrow(body: &mut Body) -> Read {
     if body.eat('+') {
         return Ok("#".into());
     }
-    let (way, digits) = match body.eat('-') {
-        true => (body.digits(1, 5)?, 3),
-        false => body.digits(1, 10).map(|code| (code % 5, code / 5 + 1))?,
-    };
-    let count = if body.eat('.') { None } else { Some(body.digits(digits, 16)?) };
+    let (way, count) = read_way_and_count(body)?;
     Ok(match count {
         None => "#".into(),
         Some(count) if way == 0 => format!("#{NO_ARROW}{count}"),
@@ -166,11 +162,24 @@ fn write_arrow(token: &str) -> Option<String> {
         return Some("0.".into());
     }
     let (way, count) = (1..5).find_map(|way| Some((way, token.strip_suffix(WAYS[way])?)))?;
+    write_way_and_count(way, if count.is_empty() { "?" } else { count })
+}
+
+/// An index into `WAYS`, and a count unless that is a question mark.
+pub fn read_way_and_count(body: &mut Body) -> Result<(usize, Option<usize>), Diagnostic> {
+    let (way, digits) = match body.eat('-') {
+        true => (body.digits(1, 5)?, 3),
+        false => body.digits(1, 10).map(|code| (code % 5, code / 5 + 1))?,
+    };
+    Ok((way, if body.eat('.') { None } else { Some(body.digits(digits, 16)?) }))
+}
+
+pub fn write_way_and_count(way: usize, count: &str) -> Option<String> {
     match count.parse::<usize>() {
         Ok(count @ 0..16) => Some(format!("{way}{count:x}")),
         Ok(count @ 16..256) => Some(format!("{}{count:x}", way + 5)),
         Ok(count @ 256..4096) => Some(format!("-{way}{count:x}")),
-        _ => matches!(count, "" | "?").then(|| format!("{way}.")),
+        _ => (count == "?").then(|| format!("{way}.")),
     }
 }
 

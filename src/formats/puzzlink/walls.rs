@@ -1,12 +1,8 @@
 //! A wall may be typed as `|`, as `-` or as a mark. A layout knows only one of these.
 
-use rustc_hash::FxHashMap;
-
 use super::layout::{GIVEN_WALL, Layout, Part, Use, WALL};
-use super::places::{Places, Spot};
+use super::places::{Clues, Places, Spot};
 use crate::draft::{Draft, Mark};
-
-type Clues = FxHashMap<Spot, String>;
 
 fn is_edge((y, x): Spot) -> bool {
     (y ^ x) & 1 == 1
@@ -21,7 +17,7 @@ pub fn as_typed(clues: &mut Clues, draft: &Draft) {
             *token = "-".into();
         }
         let mut cells = draft.around(spot).into_iter();
-        cells.any(|(row, column)| !draft.is_hole((row - 1) * draft.width + column - 1))
+        cells.any(|cell| !draft.is_hole(draft.index(cell)))
     });
 }
 

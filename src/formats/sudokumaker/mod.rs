@@ -14,7 +14,7 @@ use super::draft::{Cell, Draft, Picture, usual_boxes};
 use super::link::payload::{self, Damage};
 use super::sketch::Sketch;
 use super::sudokupad::{Metadata, Origin, integer, is_blank, items, other_keys, shown};
-use super::{quoted, span_of};
+use super::{quoted, span_of, too_many_cells};
 
 /// Keys that are read, or that have no bearing on the puzzle.
 const KNOWN: [&str; 15] = [
@@ -116,9 +116,7 @@ fn blank(json: &Json, origin: &Origin) -> Result<Draft, Diagnostic> {
         }
     };
     if height * width > PUZZLE_CELLS as i64 {
-        return Err(
-            origin.fault("", &format!("this grid is past the limit of {PUZZLE_CELLS} cells"))
-        );
+        return Err(origin.fault("", &too_many_cells()));
     }
     let mut draft = Draft::new("sudoku", height as usize, width as usize);
     if (least..=most) != draft.digits() {

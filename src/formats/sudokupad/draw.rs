@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use puz_language::board::{Direction, Place};
 use puz_language::grid::{Point, Spot};
-use puz_language::program::{Colour, Position};
+use puz_language::program::{Colour, PlaceKind, Position};
 use puz_render::{Glyph, Item, Pen, Scene, Symbol, palette};
 use serde_json::{Value as Json, json};
 
@@ -34,18 +34,7 @@ fn pair(spot: Spot) -> Json {
 }
 
 fn offset(position: Position) -> Spot {
-    let (y, x) = match position {
-        Position::Centre | Position::Text => (0.0, 0.0),
-        Position::Corner | Position::TopLeft => (-1.0, -1.0),
-        Position::Top => (-1.0, 0.0),
-        Position::TopRight => (-1.0, 1.0),
-        Position::Left => (0.0, -1.0),
-        Position::Right => (0.0, 1.0),
-        Position::BottomLeft => (1.0, -1.0),
-        Position::Bottom => (1.0, 0.0),
-        Position::BottomRight => (1.0, 1.0),
-    };
-    Spot { y, x } * 0.29
+    puz_render::offset(position) * 0.29
 }
 
 impl<'a> Canvas<'a> {
@@ -53,22 +42,12 @@ impl<'a> Canvas<'a> {
     pub fn new(scene: &'a Scene) -> Canvas<'a> {
         let (lists, walls, dark, written) = Default::default();
         let (grid, mut canvas) = (&scene.grid, Canvas { scene, lists, walls, dark, written });
-        let shows = |cell: Place| grid.contains(cell) && !scene.left_out.contains(&cell);
-        for cell in (0..grid.height * grid.width).map(|index| grid.cell_at_index(index)) {
-            if !shows(cell) {
-                canvas.rectangle(
-                    "underlays",
-                    canvas.spot(grid.point(cell)),
-                    1.0,
-                    json!({ "backgroundColor": solid(palette::QUIET) }),
-                );
-                continue;
-            }
-            let outer = grid
-                .boundary(cell)
-                .filter(|(edge, beyond)| grid.is_seam(*edge) || !beyond.is_some_and(shows));
-            canvas.walls.extend(outer.map(|(edge, _)| (edge, palette::INK)));
+        let cells = (0..grid.height * grid.width).map(|index| grid.cell_at_index(index));
+        for hole in cells.filter(|&cell| !scene.shows(cell)) {
+            let figure = json!({ "backgroundColor": solid(palette::QUIET) });
+            canvas.rectangle("underlays", canvas.spot(grid.point(hole)), 1.0, figure);
         }
+        canvas.walls.extend(scene.rim().into_iter().map(|edge| (edge, palette::INK)));
         canvas
     }
 
@@ -245,7 +224,7 @@ impl<'a> Canvas<'a> {
                     0.58
                 };
                 let mut figure = json!({ "rounded": symbol == Symbol::Circle });
-                let is_hollow = pen.style.thick || matches!(pen.colour, None | Some(Colour::White));
+                let is_hollow = pen.is_hollow();
                 let fill = if is_hollow {
                     palette::PAPER
                 } else if is_small {
@@ -292,11 +271,7 @@ impl<'a> Canvas<'a> {
 
     pub fn finish(mut self, json: &mut Json) {
         for (edge, colour) in std::mem::take(&mut self.walls) {
-            for stroke in self
-                .scene
-                .grid
-                .strokes(Place { kind: puz_language::program::PlaceKind::Edge, ..edge })
-            {
+            for stroke in self.scene.grid.strokes(Place { kind: PlaceKind::Edge, ..edge }) {
                 let points = Vec::from_iter(stroke.into_iter().map(|point| self.spot(point)));
                 let thickness = if colour == palette::INK { 3.0 } else { 5.0 };
                 self.line(&points, colour, thickness, json!({ "target": "cell-grids" }));

@@ -5,7 +5,7 @@ use puz_base::source::{Diagnostic, Span};
 use serde_json::Value as Json;
 
 use crate::draft::Cell;
-use crate::{quoted, span_of};
+use crate::{quoted, span_of, too_many_cells};
 
 /// Where the JSON came from.
 pub enum Origin<'a> {
@@ -73,9 +73,7 @@ impl Origin<'_> {
             return Err(self.not_square(key));
         }
         if height * width > PUZZLE_CELLS {
-            return Err(
-                self.fault(key, &format!("this grid is past the limit of {PUZZLE_CELLS} cells"))
-            );
+            return Err(self.fault(key, &too_many_cells()));
         }
         if items(rows).iter().flat_map(items).any(|cell| !cell.is_object() && !cell.is_null()) {
             let message = format!("the cells of `{key}` are not those of f-puzzles or SudokuPad");

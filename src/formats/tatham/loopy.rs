@@ -11,7 +11,7 @@ use puz_language::grid::Tiling;
 use puz_language::program::ClueSite;
 
 use crate::link::COPY_AGAIN;
-use crate::span_of;
+use crate::{span_of, too_many_cells};
 
 /// A grid statement, and for each token of each row the number of its face, unless it is a hole.
 struct Faces {
@@ -30,8 +30,7 @@ pub fn read(genre: &str, id: &str, text: &str) -> Result<String, Diagnostic> {
     let tiling = Tiling::all().iter().find(|tiling| tiling.loopy == Some(kind));
     let most_faces = tiling.map_or(if kind == 1 { 3 } else { 1 }, Tiling::most_faces);
     if width.saturating_mul(height).saturating_mul(most_faces) > limits::PUZZLE_CELLS {
-        let message = format!("this grid is past the limit of {} cells", limits::PUZZLE_CELLS);
-        return Err(refuse(&message, "use a smaller puzzle"));
+        return Err(refuse(&too_many_cells(), "use a smaller puzzle"));
     }
     let faces = match (kind, style, tiling) {
         (0, "", _) => in_order(format!("{height} x {width}"), vec![width; height]),

@@ -5,7 +5,8 @@ use puz_language::program::ClueSite;
 
 use super::codes::{self, filled, fit};
 use super::layout::{Content, Layout, Part, Places, Size};
-use crate::draft::{Cell, Draft, Mark, joined};
+use crate::draft::{Cell, Draft, Mark, boxes, joined};
+use crate::too_many_cells;
 
 /// Why an ID is not of a layout. The later say more.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,18 +70,14 @@ pub fn read(
         }
     };
     if height.saturating_mul(width) > PUZZLE_CELLS as u64 {
-        return Err(Misfit::TooLarge(format!(
-            "this grid is past the limit of {PUZZLE_CELLS} cells"
-        )));
+        return Err(Misfit::TooLarge(too_many_cells()));
     } else if height * width == 0 {
         return Err(Misfit::Damaged);
     }
     let mut draft = Draft::new(genre, height as usize, width as usize);
     draft.has_diagonals = layout.has_diagonals;
     if matches!(layout.size, Size::Boxes) && !is_jigsaw {
-        let (rows, size) = (first as usize, draft.width);
-        let box_of = |at: usize| Some(at / size / rows * rows + at % size / (size / rows));
-        draft.set_sudoku_regions((0..size * size).map(box_of).collect());
+        draft.set_sudoku_regions(boxes(draft.width, first as usize));
     }
     sources.iter().for_each(|source| draft.add_statement(source));
     let mut reader = Reader { draft, areas: Default::default(), joins: Vec::new() };

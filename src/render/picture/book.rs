@@ -8,8 +8,9 @@ use puz_base::source::Diagnostic;
 use super::geometry::Spot;
 use super::painter::{Anchor, Brush, Label, Painter, Plane, text_width};
 use super::{CELL, Page, body, document, palette, paragraph, pdf};
-use crate::rules::{Heading, capitalised};
+use crate::rules::Heading;
 use crate::scene::Sheet;
+use crate::words::capitalised;
 
 const POINT: f32 = 1.0 / CELL;
 const MARGIN: f32 = 45.0 * POINT;

@@ -7,28 +7,12 @@ use super::board::Board;
 use super::geometry::{Spot, rectangle};
 use super::painter::{Anchor, Brush, Label, Plane, text_width};
 use super::palette;
-use crate::scene::{Lattice, Pen, Point};
+use crate::scene::{Lattice, Pen, Point, offset};
 
 const FULL_SIZE: f32 = 0.6;
 const SIDE_SIZE: f32 = 0.5;
 const INSET_SIZE: f32 = 0.35;
 const CORNER_SIZE: f32 = 0.27;
-
-/// Which way from the centre a position lies.
-pub fn offset(position: Position) -> Spot {
-    let (x, y) = match position {
-        Position::Centre | Position::Text => (0.0, 0.0),
-        Position::Corner | Position::TopLeft => (-1.0, -1.0),
-        Position::Top => (0.0, -1.0),
-        Position::TopRight => (1.0, -1.0),
-        Position::Left => (-1.0, 0.0),
-        Position::Right => (1.0, 0.0),
-        Position::BottomLeft => (-1.0, 1.0),
-        Position::Bottom => (0.0, 1.0),
-        Position::BottomRight => (1.0, 1.0),
-    };
-    Spot { x, y }
-}
 
 fn fitted(text: &str, size: f32, room: f32) -> f32 {
     size.min(room / text_width(text))

@@ -5,10 +5,9 @@ use puz_language::program::{Colour, Position};
 
 use super::board::Board;
 use super::geometry::{Spot, polygon, rectangle};
-use super::label::offset;
 use super::painter::{Brush, Plane};
 use super::palette;
-use crate::scene::{Ink, Pen, Point, Symbol};
+use crate::scene::{Ink, Pen, Point, Symbol, offset};
 
 impl Board<'_> {
     pub fn symbol(

@@ -22,6 +22,7 @@ use super::figures::Figures;
 use crate::draft::{Cell, Draft, Mark};
 use crate::rules::first_word;
 use crate::sketch::{Paint, Sketch};
+use crate::unless_faulty;
 
 /// Each trial loads the puzzle, so these bound the work. What is past them stays a drawing.
 const MOST_TRIALS: usize = 150;
@@ -182,10 +183,8 @@ impl Guesser<'_> {
         let digits = stored.tokens.iter().map(|it| it.parse().map_or(Value::Absent, Value::Number));
         let solution = Solution { layers: vec![Filling::Values(digits.collect())] };
         let evaluator = Evaluator::new(&puzzle.program, &puzzle.board, self.budget);
-        match evaluator.with_solution(&solution).broken(Role::Rule, 1) {
-            Err(Failure::Invalid(_)) => Ok(false),
-            broken => Ok(broken?.is_empty()),
-        }
+        let broken = unless_faulty(evaluator.with_solution(&solution).broken(Role::Rule, 1))?;
+        Ok(broken.is_some_and(|it| it.is_empty()))
     }
 }
 
