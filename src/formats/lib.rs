@@ -13,6 +13,8 @@ mod foreign;
 mod fpuzzles;
 mod link;
 mod non;
+mod origin;
+mod paint;
 mod penpa;
 mod playable;
 mod puzzlink;
@@ -24,6 +26,7 @@ mod sudokupad;
 mod tatham;
 #[cfg(test)]
 mod tests;
+mod values;
 
 pub use decode::*;
 pub use detect::*;

@@ -11,6 +11,7 @@ mod crowding;
 pub mod explanation;
 mod fact;
 mod figure;
+mod heading;
 pub mod hint;
 mod instance;
 pub mod json;
@@ -27,13 +28,13 @@ mod text;
 mod words;
 
 pub use answer::{AnswerLayer, layers, place_kind};
+pub use heading::{Heading, heading};
 #[cfg(feature = "png")]
 pub use picture::png;
 #[cfg(feature = "pdf")]
 pub use picture::{book, pdf};
 pub use picture::{palette, surface, svg};
 pub use rules::rules_in_words;
-pub use rules::{Heading, heading};
 pub use scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Scene, Sheet, Symbol, offset};
 pub use text::{TextStyle, text};
 pub use words::{count_words, printable, stop_words, value_words, verdict};

@@ -7,7 +7,8 @@ use serde_json::Value as Json;
 use super::keys::{COPY_TAGS, COSMETICS, KEYS};
 use super::read::Reader;
 use crate::draft::{Cell, Mark, names};
-use crate::sudokupad::{fog, is_blank, items, shown, tag};
+use crate::sudokupad::{fog, tag};
+use crate::values::{is_blank, items, shown};
 
 /// The key and the text of a cage that SudokuPad takes for metadata, and does not draw.
 pub fn carried(cage: &Json) -> Option<(&str, &str)> {

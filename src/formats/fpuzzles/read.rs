@@ -13,8 +13,10 @@ use super::keys::{
     STYLE_KEYS, Shape, has_unclear_ratios,
 };
 use crate::draft::{Cell, Draft, Mark, Picture, names, usual_boxes};
+use crate::origin::Origin;
 use crate::quoted;
-use crate::sudokupad::{Metadata, Origin, fog, integer, is_blank, items, other_keys, shown};
+use crate::sudokupad::{Metadata, fog};
+use crate::values::{integer, is_blank, items, other_keys, shown};
 
 type Outcome = Result<(), Diagnostic>;
 

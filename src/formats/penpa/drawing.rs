@@ -11,8 +11,8 @@ use serde_json::Value as Json;
 use super::lattice::{LARGEST, Lattice};
 use super::look::{self, Atom, Look, diagonal, pointer, shape, way, written};
 use super::text::{CELLS, COLOURS, HAS_COLOURS, PROBLEM, Text};
-use crate::sketch::Paint;
-use crate::sudokupad::{integer, is_blank, items, shown};
+use crate::paint::Paint;
+use crate::values::{integer, is_blank, items, shown};
 
 /// The colours of a surface, from 1.
 pub const SURFACES: [&str; 12] = [

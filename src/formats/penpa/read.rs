@@ -16,8 +16,9 @@ use super::text::{self, TAGS, Text};
 use crate::draft::{Cell, Draft, joined};
 use crate::link::bare;
 use crate::link::payload::Damage;
+use crate::origin::Origin;
 use crate::rules::Rules;
-use crate::sudokupad::{Origin, is_blank, items, shown};
+use crate::values::{is_blank, items, shown};
 use crate::{carried, quoted, span_of};
 
 pub struct Reader<'a> {

@@ -17,8 +17,8 @@ use super::look::Atom;
 use super::text::{ANSWER, ANY_OF, Text};
 use crate::draft::{Draft, Picture, joined};
 use crate::rules::Rules;
-use crate::sudokupad::{integer, items, shown};
 use crate::unless_faulty;
+use crate::values::{integer, items, shown};
 
 /// The lists of a check in which all must match.
 const LISTS: [&str; 6] = ["surface", "loopline", "loopedge", "wall", "number", "symbol"];

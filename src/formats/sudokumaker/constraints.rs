@@ -5,7 +5,8 @@ use serde_json::Value as Json;
 
 use super::{GIVENS, REGIONS, ROWS_AND_COLUMNS, Reader};
 use crate::draft::{Cell, Mark, names};
-use crate::sudokupad::{fog, integer, is_blank, items, other_keys, shown};
+use crate::sudokupad::fog;
+use crate::values::{integer, is_blank, items, other_keys, shown};
 
 type Outcome = Result<(), Diagnostic>;
 

@@ -6,8 +6,9 @@ use serde_json::Value as Json;
 
 use super::Reader;
 use crate::draft::names;
-use crate::sketch::{Paint, Shape, Stroke, spot};
-use crate::sudokupad::{is_blank, items, shown};
+use crate::paint::Paint;
+use crate::sketch::{Shape, Stroke, spot};
+use crate::values::{is_blank, items, shown};
 
 fn paint(code: &Json) -> Option<Paint> {
     Paint::new(code.as_str()?)

@@ -4,7 +4,7 @@ use puz_base::source::Diagnostic;
 use serde_json::Value as Json;
 
 use super::Reader;
-use crate::sudokupad::{integer, items};
+use crate::values::{integer, items};
 
 const DIFFERENCE: i64 = 200;
 const RATIO: i64 = 201;

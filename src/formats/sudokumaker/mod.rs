@@ -12,8 +12,10 @@ use serde_json::{Value as Json, json};
 
 use super::draft::{Cell, Draft, Picture, usual_boxes};
 use super::link::payload::{self, Damage};
+use super::origin::Origin;
 use super::sketch::Sketch;
-use super::sudokupad::{Metadata, Origin, integer, is_blank, items, other_keys, shown};
+use super::sudokupad::Metadata;
+use super::values::{integer, is_blank, items, other_keys, shown};
 use super::{quoted, span_of, too_many_cells};
 
 /// Keys that are read, or that have no bearing on the puzzle.

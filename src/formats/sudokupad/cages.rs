@@ -4,9 +4,11 @@ use puz_base::source::Diagnostic;
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
+use super::fog;
 use super::frame::Frame;
-use super::{Origin, fog, integer, is_blank, items, other_keys, shown};
 use crate::draft::{Cell, Draft, Mark, names};
+use crate::origin::Origin;
+use crate::values::{integer, is_blank, items, other_keys, shown};
 
 /// Keys that are read, or that only give a cage its look.
 const KNOWN: [&str; 12] = [

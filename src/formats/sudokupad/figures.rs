@@ -5,8 +5,10 @@ use puz_base::source::Diagnostic;
 use serde_json::Value as Json;
 
 use super::frame::Frame;
-use super::{Origin, is_blank, items, shown};
-use crate::sketch::{Paint, Shape, Stroke};
+use crate::origin::Origin;
+use crate::paint::Paint;
+use crate::sketch::{Shape, Stroke};
+use crate::values::{is_blank, items, shown};
 
 pub const KEYS: [&str; 4] = ["lines", "arrows", "underlays", "overlays"];
 

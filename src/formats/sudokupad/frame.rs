@@ -4,9 +4,11 @@ use puz_base::source::Diagnostic;
 use puz_language::grid::Spot;
 use serde_json::Value as Json;
 
-use super::{Metadata, Origin, integer, items};
+use super::Metadata;
 use crate::draft::Cell;
+use crate::origin::Origin;
 use crate::sketch::spot;
+use crate::values::{integer, is_blank, items};
 
 /// A row and a column of SudokuPad's cells, counted from 0.
 pub type Position = (usize, usize);
@@ -70,7 +72,7 @@ impl Frame {
         origin: &Origin,
     ) -> Result<Vec<Position>, Diagnostic> {
         let below = |value, end| usize::try_from(integer(value)?).ok().filter(|&at| at < end);
-        let pairs = items(list).iter().filter(|pair| !super::is_blank(pair));
+        let pairs = items(list).iter().filter(|pair| !is_blank(pair));
         let positions: Option<_> = pairs
             .map(|pair| below(&pair[0], self.rows).zip(below(&pair[1], self.columns)))
             .collect();

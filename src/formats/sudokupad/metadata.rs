@@ -6,10 +6,10 @@ use puz_base::source::{Failure, NoFiles};
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::{is_blank, items, shown};
 use crate::carried::checksum;
 use crate::draft::{Draft, Picture};
 use crate::export::rules_in_words;
+use crate::values::{is_blank, items, shown};
 
 /// Keys that are read, or that have no bearing on the puzzle. Nor has a message: `msg…`.
 const KNOWN: [&str; 13] = [

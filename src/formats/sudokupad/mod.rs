@@ -9,12 +9,10 @@ mod frame;
 mod guess;
 mod metadata;
 mod native;
-mod origin;
 mod write;
 mod zipped;
 
 pub use metadata::{Metadata, Stamp, tag};
-pub use origin::{Origin, integer, is_blank, items, other_keys, shown};
 use puz_base::budget::Budget;
 use puz_base::limits::DECODED_LINK_BYTES;
 use puz_base::source::{Diagnostic, Failure};
@@ -23,6 +21,7 @@ pub use write::{admit, write};
 
 use super::draft::Draft;
 use super::link::payload::{self, Damage};
+use super::origin::Origin;
 use super::{carried, fpuzzles, span_of, sudokumaker};
 
 /// No identifier of a puzzle on SudokuPad's server is longer.

@@ -9,8 +9,10 @@ use serde_json::Value as Json;
 use super::cages::{self, Houses};
 use super::frame::Frame;
 use super::guess::{self, Prose};
-use super::{Metadata, Origin, figures, fog, integer, is_blank, items, other_keys, shown, tag};
+use super::{Metadata, figures, fog, tag};
 use crate::draft::{Cell, Draft, Mark, Picture};
+use crate::origin::Origin;
+use crate::values::{integer, is_blank, items, other_keys, shown};
 
 /// Keys that are read, or that have no bearing on the puzzle.
 const KNOWN: [&str; 17] = [

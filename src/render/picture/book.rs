@@ -8,7 +8,7 @@ use puz_base::source::Diagnostic;
 use super::geometry::Spot;
 use super::painter::{Anchor, Brush, Label, Painter, Plane, text_width};
 use super::{CELL, Page, body, document, palette, paragraph, pdf};
-use crate::rules::Heading;
+use crate::heading::Heading;
 use crate::scene::Sheet;
 use crate::words::capitalised;
 

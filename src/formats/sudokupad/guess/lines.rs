@@ -7,7 +7,8 @@ use puz_language::grid::Spot;
 use super::super::figures::Figures;
 use super::Sighting;
 use crate::draft::{Cell, Draft, joined};
-use crate::sketch::{Paint, Shape, Stroke, is_centred, on_board, touched, under};
+use crate::paint::Paint;
+use crate::sketch::{Shape, Stroke, is_centred, on_board, touched, under};
 
 type Line = Vec<Cell>;
 

@@ -20,8 +20,9 @@ use puz_language::program::Role;
 
 use super::figures::Figures;
 use crate::draft::{Cell, Draft, Mark};
+use crate::paint::Paint;
 use crate::rules::first_word;
-use crate::sketch::{Paint, Sketch};
+use crate::sketch::Sketch;
 use crate::unless_faulty;
 
 /// Each trial loads the puzzle, so these bound the work. What is past them stays a drawing.

@@ -1,7 +1,7 @@
 //! What the rules' prose and a figure's colour say for each meaning that it may have.
 
+use crate::paint::Paint;
 use crate::rules::Data;
-use crate::sketch::Paint;
 
 /// No rules are longer, and each meaning searches them all.
 const MOST_SENTENCES: usize = 400;

@@ -7,7 +7,8 @@ use puz_language::grid::Spot;
 
 use super::{Guesser, Sighting};
 use crate::draft::{Cell, joined};
-use crate::sketch::{Paint, Shape, Stroke, is_centred, on_board, touched, under};
+use crate::paint::Paint;
+use crate::sketch::{Shape, Stroke, is_centred, on_board, touched, under};
 
 /// The sightings so far, by their form and colour.
 #[derive(Default)]

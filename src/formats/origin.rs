@@ -1,10 +1,11 @@
-//! What the readers of both kinds of JSON share: plain values, and saying what is wrong.
+//! Checks on the JSON of a link or a file, with errors that point at what the user can see.
 
 use puz_base::limits::{LINK_FIGURES, PUZZLE_CELLS};
 use puz_base::source::{Diagnostic, Span};
 use serde_json::Value as Json;
 
 use crate::draft::Cell;
+use crate::values::{integer, is_blank, items};
 use crate::{quoted, span_of, too_many_cells};
 
 /// Where the JSON came from.
@@ -12,40 +13,6 @@ pub enum Origin<'a> {
     File(&'a str),
     /// The start of the payload: no place inside it means anything to the user.
     Link(Span),
-}
-
-/// A whole number, which may be written as a string.
-pub fn integer(value: &Json) -> Option<i64> {
-    value.as_i64().or_else(|| value.as_str()?.trim().parse().ok())
-}
-
-pub fn items(list: &Json) -> &[Json] {
-    list.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// Whether a value says no more than its absence would.
-pub fn is_blank(value: &Json) -> bool {
-    match value {
-        Json::Null | Json::Bool(false) => true,
-        Json::String(text) => text.trim().is_empty(),
-        Json::Array(list) => list.iter().all(is_blank),
-        Json::Object(map) => map.is_empty(),
-        Json::Bool(true) | Json::Number(_) => false,
-    }
-}
-
-/// A value as it stands in a sentence: a string has no quotes.
-pub fn shown(value: &Json) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
-}
-
-/// What an object says under keys that are not `known`.
-pub fn other_keys<'a>(
-    object: &'a Json,
-    known: &'a [&str],
-) -> impl Iterator<Item = (&'a str, &'a Json)> {
-    let entries = object.as_object().into_iter().flatten().map(|(key, it)| (key.as_str(), it));
-    entries.filter(|(key, value)| !known.contains(key) && !is_blank(value))
 }
 
 impl Origin<'_> {
