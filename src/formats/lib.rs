@@ -28,10 +28,11 @@ mod tatham;
 mod tests;
 mod values;
 
-pub use decode::*;
-pub use detect::*;
+pub use decode::{Decoder, decode};
+pub use detect::{Format, Part, is_link, parts, recognise, recognise_text};
 use draft::Draft;
 pub use export::{Target, export};
+pub use foreign::refuse_binary;
 #[cfg(fuzzing)]
 pub use penpa::pack as pack_penpa;
 pub use playable::{Order, playable};

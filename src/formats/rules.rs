@@ -34,17 +34,17 @@ impl<'a> Rules<'a> {
         Rules { name, from: "input", files: &NoFiles, sets: &[] }
     }
 
-    pub fn genre(&self) -> Option<&'static str> {
+    pub(crate) fn genre(&self) -> Option<&'static str> {
         library::resolve(self.name)
     }
 
     /// As they stand after `use`.
-    pub fn spelt(&self) -> String {
+    pub(crate) fn spelt(&self) -> String {
         self.genre().map_or_else(|| edit::quote(self.name), String::from)
     }
 
     /// The file with this ending that lies beside the rules.
-    pub fn data(&self, ending: &str) -> Option<Data> {
+    pub(crate) fn data(&self, ending: &str) -> Option<Data> {
         match self.genre() {
             Some(genre) => Data::of_library(genre, ending),
             None => Data::beside(self.name, self.from, self.files, ending),
@@ -52,7 +52,7 @@ impl<'a> Rules<'a> {
     }
 
     /// `None` if the text has an error.
-    pub fn load(&self, text: String, budget: &Budget) -> Result<Option<Puzzle>, Failure> {
+    pub(crate) fn load(&self, text: String, budget: &Budget) -> Result<Option<Puzzle>, Failure> {
         let loaded = Puzzle::load(self.from, text, self.files, self.sets, budget);
         unless_faulty(loaded.map_err(|(_, failure)| failure))
     }

@@ -30,7 +30,7 @@ impl AnswerLayer<'_> {
     }
 
     /// If it lies on segments, which fit no table: the name of each that has a value but false.
-    pub fn segments(&self, puzzle: &Puzzle) -> Option<Vec<(String, &Value)>> {
+    pub(crate) fn segments(&self, puzzle: &Puzzle) -> Option<Vec<(String, &Value)>> {
         self.places.last().filter(|place| place.is_segment())?;
         let entries = self.entries().filter(|(_, value)| **value != Value::Truth(false));
         Some(entries.map(|(place, value)| (join_name(puzzle, place), value)).collect())
@@ -41,7 +41,7 @@ impl AnswerLayer<'_> {
         (*value != Value::Absent).then_some(value)
     }
 
-    pub fn part_at(&self, cell: Place) -> Option<&Part> {
+    pub(crate) fn part_at(&self, cell: Place) -> Option<&Part> {
         self.parts?.get(self.get(cell)?.as_number()? as usize - 1)
     }
 }

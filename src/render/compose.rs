@@ -40,7 +40,7 @@ impl Scene {
     }
 
     /// The pieces in their places with the clues that they carry, and nothing else that was found.
-    pub fn of_assembly(
+    pub(crate) fn of_assembly(
         puzzle: &Puzzle,
         solution: &Solution,
         budget: &Budget,

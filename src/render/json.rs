@@ -76,7 +76,11 @@ pub fn solution(puzzle: &Puzzle, solution: &Solution, budget: &Budget) -> Result
 }
 
 /// An entry for each place of a kind, laid out as a solution's layer is.
-pub fn by_place(puzzle: &Puzzle, kind: PlaceKind, entry: impl Fn(Place) -> Option<Json>) -> Json {
+pub(crate) fn by_place(
+    puzzle: &Puzzle,
+    kind: PlaceKind,
+    entry: impl Fn(Place) -> Option<Json>,
+) -> Json {
     of_layer(puzzle, "", kind, entry)
 }
 
@@ -102,7 +106,7 @@ fn of_layer(
     Json::Object(tables)
 }
 
-pub fn value(puzzle: &Puzzle, value: &Value) -> Json {
+pub(crate) fn value(puzzle: &Puzzle, value: &Value) -> Json {
     match value {
         Value::Absent => Json::Null,
         Value::Truth(holds) => (*holds).into(),

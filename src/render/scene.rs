@@ -149,7 +149,7 @@ impl Pen {
         Pen { ink: Ink::Found, ..Pen::default() }
     }
 
-    pub fn coloured(self, colour: Colour) -> Pen {
+    pub(crate) fn coloured(self, colour: Colour) -> Pen {
         Pen { colour: Some(colour), ..self }
     }
 

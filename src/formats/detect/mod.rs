@@ -17,7 +17,6 @@ use puz_base::limits::SOURCE_BYTES;
 use puz_base::source::Diagnostic;
 
 use super::decode::Decoder;
-pub use super::foreign::refuse_binary;
 use super::{foreign, sudoku};
 
 /// So much of a stream is enough to tell that it is a list of sudokus in rows.
@@ -64,7 +63,7 @@ pub fn recognise_text<'a>(
     from: Option<Format>,
     text: &'a str,
 ) -> Result<(Format, Cow<'a, str>), Diagnostic> {
-    refuse_binary(text)?;
+    foreign::refuse_binary(text)?;
     // A string that never passed through `Decoder` may still end its lines in a lone CR.
     if text.contains('\r') && !text.contains('\n') {
         let text = text.replace('\r', "\n");

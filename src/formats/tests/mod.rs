@@ -19,8 +19,9 @@ use puz_base::budget::Budget;
 use puz_base::source::{Diagnostic, Failure, NoFiles};
 use puz_language::puzzle::Puzzle;
 
+use super::detect::detect;
 use super::link::payload;
-use super::{Imported, Rules, Target, detect, export, import, import_under};
+use super::{Imported, Rules, Target, export, import, import_under};
 
 const EMPTY_ROWS: &str = "[{},{},{},{}],[{},{},{},{}],[{},{},{},{}]";
 

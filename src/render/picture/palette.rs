@@ -7,9 +7,9 @@ use crate::scene::{Ink, Pen};
 pub const PAPER: &str = "#fff";
 pub const INK: &str = "#1a1a1a";
 pub const QUIET: &str = "#5f6368";
-pub const RULING: &str = "#9aa0a6";
+pub(super) const RULING: &str = "#9aa0a6";
 /// What the solver writes and draws.
-pub const FOUND: &str = "#1c5bb8";
+pub(super) const FOUND: &str = "#1c5bb8";
 /// What the solver shades.
 const SHADING: &str = "#52729f";
 

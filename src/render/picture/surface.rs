@@ -62,7 +62,7 @@ pub struct Target {
     outline: Vec<[f32; 2]>,
     /// Whether the setter has written in its top left corner.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub has_corner: bool,
+    pub(crate) has_corner: bool,
     /// Of an edge or a link, with the lines that draw it.
     #[serde(skip_serializing_if = "Option::is_none")]
     ends: Option<[PlaceId; 2]>,
@@ -73,7 +73,7 @@ pub struct Target {
 /// How a value is drawn, wherever it stands.
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Look {
+pub(crate) enum Look {
     /// Not at all.
     Blank,
     /// As its name.
