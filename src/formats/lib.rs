@@ -11,6 +11,7 @@ mod draft;
 mod export;
 mod foreign;
 mod fpuzzles;
+mod grouping;
 mod link;
 mod non;
 mod origin;

@@ -39,13 +39,13 @@ pub fn solution(
                 };
                 tables.push(Vec::from_iter(segments.into_iter().map(word)).join(" "));
             }
-            Some(kind) => tables.extend(
-                puzzle
-                    .board
-                    .tables_of(layer.name, kind)
-                    .into_iter()
-                    .map(|(_, rows)| join(&rows, layout, |place| token(puzzle, &layer, place))),
-            ),
+            Some(kind) => {
+                tables.extend(
+                    puzzle.board.tables_of(layer.name, kind).into_iter().map(|(_, rows)| {
+                        join(&rows, layout, &|place| token(puzzle, &layer, place))
+                    }),
+                )
+            }
             None => tables.extend(layer.values.iter().map(|value| entry(puzzle, value))),
         }
     }
@@ -57,7 +57,12 @@ pub fn solution(
 /// The clues on cells, as they were typed.
 pub fn clues(puzzle: &Puzzle, layout: Layout) -> String {
     let token = |cell| puzzle.board.clues.get(&cell).map(|clue| puzzle.clue_text(clue));
-    puzzle.board.tables(PlaceKind::Cell).iter().map(|(_, rows)| join(rows, layout, token)).collect()
+    puzzle
+        .board
+        .tables(PlaceKind::Cell)
+        .iter()
+        .map(|(_, rows)| join(rows, layout, &token))
+        .collect()
 }
 
 fn token(puzzle: &Puzzle, layer: &AnswerLayer, place: Place) -> Option<String> {
@@ -77,7 +82,7 @@ fn entry(puzzle: &Puzzle, value: &Value) -> String {
     }
 }
 
-fn join(rows: &[Vec<Place>], layout: Layout, token: impl Fn(Place) -> Option<String>) -> String {
+fn join(rows: &[Vec<Place>], layout: Layout, token: &dyn Fn(Place) -> Option<String>) -> String {
     let row =
         |row: &Vec<Place>| row.iter().map(|&place| token(place).unwrap_or(".".into())).collect();
     let rows: Vec<Vec<String>> = rows.iter().map(row).collect();

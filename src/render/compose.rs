@@ -36,7 +36,7 @@ impl Scene {
         solution: &Solution,
         budget: &Budget,
     ) -> Result<Scene, Failure> {
-        Scene::of_layers(puzzle, solution, budget, |_| true)
+        Scene::of_layers(puzzle, solution, budget, &|_| true)
     }
 
     /// The pieces in their places with the clues that they carry, and nothing else that was found.
@@ -45,7 +45,7 @@ impl Scene {
         solution: &Solution,
         budget: &Budget,
     ) -> Result<Scene, Failure> {
-        Scene::of_layers(puzzle, solution, budget, |layer| layer.parts.is_some())
+        Scene::of_layers(puzzle, solution, budget, &|layer| layer.parts.is_some())
     }
 
     /// The solved board, once for each layer if several would write in the same cells. What is not
@@ -71,7 +71,7 @@ impl Scene {
                 layer.subject == own.subject
                     || own.subject == written[0].subject && !is_written(&layer)
             };
-            Ok(Scene::of_layers(puzzle, solution, budget, is_shown)?.captioned(own.name))
+            Ok(Scene::of_layers(puzzle, solution, budget, &is_shown)?.captioned(own.name))
         };
         written.iter().map(panel).collect()
     }
@@ -80,7 +80,7 @@ impl Scene {
         puzzle: &Puzzle,
         solution: &Solution,
         budget: &Budget,
-        is_shown: impl Fn(&AnswerLayer) -> bool,
+        is_shown: &dyn Fn(&AnswerLayer) -> bool,
     ) -> Result<Scene, Failure> {
         let mut composer = Composer::new(Reader::of_board(puzzle, budget).with_solution(solution))?;
         let layers = answer::layers(puzzle, solution, budget)?;

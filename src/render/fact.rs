@@ -190,12 +190,7 @@ pub fn listed(mut items: Vec<String>, conjunction: &str, most: usize) -> String 
 
 /// Facts in as few clauses as may be, such as `r1c1 and r1c2 are not 3 or 4`. Past `most`, clauses
 /// and subjects are only counted.
-pub fn facts_words<'a>(
-    puzzle: &Puzzle,
-    facts: impl IntoIterator<Item = &'a Fact>,
-    near: &[Place],
-    most: usize,
-) -> String {
+pub fn facts_words(puzzle: &Puzzle, facts: &[Fact], near: &[Place], most: usize) -> String {
     let (mut singles, mut denials) = (Vec::<(String, Predicate)>::new(), FxHashMap::default());
     for fact in facts {
         let (subject, predicate) = sentence_parts(puzzle, fact, near);

@@ -17,6 +17,11 @@ pub fn of(value: &impl Serialize) -> Json {
 
 /// One object with the keys of all these objects, in order. A null has none.
 pub fn join<const N: usize>(objects: [Json; N]) -> Json {
+    join_all(objects.into())
+}
+
+/// Compiled once, whatever the count.
+fn join_all(objects: Vec<Json>) -> Json {
     let mut joined = Map::new();
     for object in objects {
         if let Json::Object(entries) = object {
@@ -65,7 +70,7 @@ pub fn solution(puzzle: &Puzzle, solution: &Solution, budget: &Budget) -> Result
             _ if let Some(segments) = layer.segments(puzzle) => {
                 segments.into_iter().map(|(name, found)| (name, value(puzzle, found))).collect()
             }
-            Some(kind) => of_layer(puzzle, layer.name, kind, |place| {
+            Some(kind) => of_layer(puzzle, layer.name, kind, &|place| {
                 layer.get(place).map(|found| value(puzzle, found))
             }),
             None => layer.values.first().map_or(Json::Null, |found| value(puzzle, found)),
@@ -81,7 +86,7 @@ pub(crate) fn by_place(
     kind: PlaceKind,
     entry: impl Fn(Place) -> Option<Json>,
 ) -> Json {
-    of_layer(puzzle, "", kind, entry)
+    of_layer(puzzle, "", kind, &entry)
 }
 
 /// The same for the layer of this name, which may lie on one of several linked boards.
@@ -89,7 +94,7 @@ fn of_layer(
     puzzle: &Puzzle,
     layer: &str,
     kind: PlaceKind,
-    entry: impl Fn(Place) -> Option<Json>,
+    entry: &dyn Fn(Place) -> Option<Json>,
 ) -> Json {
     let row =
         |row: &Vec<Place>| row.iter().map(|&place| entry(place).unwrap_or_default()).collect();

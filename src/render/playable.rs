@@ -1,6 +1,6 @@
 //! A puzzle as a person solves it on a page: its words, its board, and what can be entered where.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use puz_assets::{PLAYER_PAGE, PLAYER_SCRIPTS, PLAYER_STYLE};
 use puz_base::budget::Budget;
@@ -10,7 +10,7 @@ use puz_language::board::{Domain, Filling, LayerLayout, Place, Solution, Value};
 use puz_language::program::{LayerContent, LayerId, PlaceKind, Position};
 use puz_language::puzzle::Puzzle;
 use puz_tools::entries::givens;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::picture::surface::{Drawing, Look, PlaceId, Target};
@@ -88,7 +88,7 @@ impl Playable {
         }
         let Sheet { title, author, mut scenes, pieces, .. } = Sheet::of_puzzle(puzzle, budget)?;
         let (scene, givens) = (scenes.remove(0), givens(puzzle, budget)?);
-        let (mut layers, mut places) = (Vec::new(), BTreeSet::new());
+        let (mut layers, mut places) = (Vec::new(), Vec::new());
         for id in (0..).map(LayerId).take(board.layers.len()) {
             let declared = &puzzle.program.layers[id.index()];
             if !declared.in_answer
@@ -98,9 +98,9 @@ impl Playable {
             }
             let mut layer = Layer::new(puzzle, id, &scene, budget)?;
             let own = givens.iter().filter(|(layer, ..)| *layer == id);
-            layer.givens = own
-                .map(|(_, place, it)| (PlaceId(*place).into(), value_words(puzzle, it)))
-                .collect();
+            layer.givens.extend(
+                own.map(|(_, place, it)| (PlaceId(*place).into(), value_words(puzzle, it))),
+            );
             layer.answer = answer.map(|solution| labels(puzzle, id, &solution.layers[id.index()]));
             for &PlaceId(place) in layer.places.iter().chain(&layer.optional) {
                 places.extend(board.ends(place).into_iter().flatten().chain([place]));
@@ -108,6 +108,8 @@ impl Playable {
             layers.push(layer);
         }
         places.extend(scene.cells());
+        places.sort_unstable();
+        places.dedup();
         let corners =
             FxHashSet::from_iter(scene.items.iter().filter_map(|item| match item.glyph {
                 Glyph::Text { at, position: Position::Corner, .. } => Some(at),
@@ -253,22 +255,25 @@ fn labels(puzzle: &Puzzle, id: LayerId, filling: &Filling) -> Labels {
     let label = |place: Option<Place>, value: &Value| {
         (place.map(|it| PlaceId(it).into()).unwrap_or_default(), value_words(puzzle, value))
     };
+    let mut labels = Labels::new();
     let parts = match filling {
         Filling::Parts(parts) => parts,
         Filling::Values(values) => {
             let places = layout.places.iter().copied().map(Some).chain([None]);
-            return places.zip(values).map(|(place, value)| label(place, value)).collect();
+            labels.extend(places.zip(values).map(|(place, value)| label(place, value)));
+            return labels;
         }
     };
     let cells = parts
         .iter()
         .enumerate()
         .flat_map(|(index, it)| it.cells.places().map(move |cell| (cell, index)));
-    let part_of = BTreeMap::from_iter(cells);
+    let part_of = FxHashMap::from_iter(cells);
     let walls = walls(puzzle, layout).filter_map(|(wall, link)| {
         let [one, other] = puzzle.board.ends(link)?.map(|cell| part_of.get(&cell));
         Some(label(Some(wall), &Value::Truth(one? != other?)))
     });
     let left_out = layout.places.iter().filter(|cell| !part_of.contains_key(cell));
-    walls.chain(left_out.map(|&cell| label(Some(cell), &Value::Truth(false)))).collect()
+    labels.extend(walls.chain(left_out.map(|&cell| label(Some(cell), &Value::Truth(false)))));
+    labels
 }

@@ -26,13 +26,13 @@ const MOST_FACTS: usize = 30;
 /// Past this many, a cell's values are not pencilled in.
 const MOST_CANDIDATES: usize = 16;
 
-fn once<Item: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = Item>) -> Vec<Item> {
+fn once<Item: Clone + Eq + std::hash::Hash>(items: &mut dyn Iterator<Item = Item>) -> Vec<Item> {
     let mut seen = FxHashSet::default();
     items.filter(|item| seen.insert(item.clone())).collect()
 }
 
-fn places_of<'a>(facts: impl IntoIterator<Item = &'a Fact>) -> impl Iterator<Item = Place> {
-    facts.into_iter().flat_map(|fact| fact.question.places())
+fn places_of(facts: &[Fact]) -> impl Iterator<Item = Place> {
+    facts.iter().flat_map(|fact| fact.question.places())
 }
 
 /// The cells at which a tiling's own demand is used.
@@ -49,19 +49,19 @@ pub fn whereabouts(puzzle: &Puzzle, step: &Step) -> (String, Vec<Place>) {
         |place: &Place| step.gist == Gist::Apart && puzzle.board.clues.contains_key(place);
     let named = || covered(step).chain(places_of(&step.givens).filter(is_rival));
     let sites = || named().chain(step.sites.iter().copied());
-    let mut places = once(cited.iter().flat_map(|it| it.places.clone()).chain(sites()));
+    let mut places = once(&mut cited.iter().flat_map(|it| it.places.clone()).chain(sites()));
     let name = |place: Place| match puzzle.board.clues.get(&place) {
         Some(clue) => format!("the {} at {}", puzzle.clue_text(clue), puzzle.board.name(place)),
         None => near_words(&puzzle.board, place, &[]),
     };
     let words = cited.iter().map(|it| it.whereabouts(&puzzle.board)).filter(|it| !it.is_empty());
-    let mut words = once(words.chain(named().map(name)));
+    let mut words = once(&mut words.chain(named().map(name)));
     // Beside a clue, the points of a line go without saying.
     if words.is_empty() {
         words.extend(step.sites.iter().copied().map(name));
     }
     if words.is_empty() || words.len() > 2 * MOST_PLACES || step.technique == Technique::Search {
-        places = once(places_of(&step.facts));
+        places = once(&mut places_of(&step.facts));
         words = places.iter().map(|&place| near_words(&puzzle.board, place, &[])).collect();
     }
     if words.is_empty() {
@@ -92,7 +92,7 @@ pub fn heading(puzzle: &Puzzle, step: &Step) -> String {
     rules
         .order_by_key(|it| if let Cause::Rule { rule, .. } = it.cause { Some(rule) } else { None });
     let mut sentences =
-        once(step.name.iter().cloned().chain(rules.into_iter().filter_map(sentence)));
+        once(&mut step.name.iter().cloned().chain(rules.into_iter().filter_map(sentence)));
     if step.gist == Gist::Wall {
         sentences.push("A wall runs only between two parts".into());
     }
@@ -102,9 +102,9 @@ pub fn heading(puzzle: &Puzzle, step: &Step) -> String {
 
 /// The argument, and what follows from it.
 pub fn reasoning(puzzle: &Puzzle, step: &Step) -> String {
-    let names = once(places_of(&step.focus)).into_iter().map(|place| puzzle.board.name(place));
+    let names = once(&mut places_of(&step.focus)).into_iter().map(|place| puzzle.board.name(place));
     let places = listed(names.collect(), "and", MOST_FACTS);
-    let values = once(step.focus.iter().map(|fact| value_words(puzzle, &fact.value)));
+    let values = once(&mut step.focus.iter().map(|fact| value_words(puzzle, &fact.value)));
     let values = listed(values, "and", MOST_FACTS);
     let near =
         Vec::from_iter(step.leading_rules().iter().flat_map(Origin::flat_places).take(MOST_FACTS));
@@ -112,7 +112,8 @@ pub fn reasoning(puzzle: &Puzzle, step: &Step) -> String {
     // That a cell is filled goes without saying.
     let is_telling =
         |fact: &&Fact| step.gist != Gist::LastPlace || !fact.holds || Some(&fact.value) == value;
-    let givens = facts_words(puzzle, step.givens.iter().filter(is_telling), &near, MOST_GIVENS);
+    let givens = Vec::from_iter(step.givens.iter().filter(is_telling).cloned());
+    let givens = facts_words(puzzle, &givens, &near, MOST_GIVENS);
     let argument = match step.gist {
         Gist::LastValue => "No other value is left.".into(),
         Gist::LastPlace if value.is_some() => format!("One place is left for {values}."),
@@ -135,7 +136,7 @@ pub fn reasoning(puzzle: &Puzzle, step: &Step) -> String {
             let links = step.focus[1..]
                 .iter()
                 .filter(is_link)
-                .map(|it| facts_words(puzzle, [it], &near, 1));
+                .map(|it| facts_words(puzzle, std::slice::from_ref(it), &near, 1));
             let (supposed, links) =
                 (facts_words(puzzle, &step.focus[..1], &near, 1), Vec::from_iter(links));
             match links.is_empty() {
@@ -182,8 +183,9 @@ impl Scene {
 
     /// Marks a step's cause in yellow and its effect in green.
     pub(super) fn mark_step(&mut self, puzzle: &Puzzle, step: &Step) {
-        let effect = once(places_of(&step.facts));
-        let cause = once(whereabouts(puzzle, step).1.into_iter().chain(places_of(&step.givens)));
+        let effect = once(&mut places_of(&step.facts));
+        let cause =
+            once(&mut whereabouts(puzzle, step).1.into_iter().chain(places_of(&step.givens)));
         let is_effect = FxHashSet::from_iter(&effect);
         let cause = cause.into_iter().filter(|place| !is_effect.contains(place));
         cause.for_each(|place| self.highlight(place, Colour::Yellow));

@@ -1,5 +1,6 @@
 //! The stones of a game: on cells, as pieces of several cells, and along edges.
 
+use puz_base::ordering::Order;
 use puz_language::board::Place;
 use puz_language::program::{Colour, PlaceKind, Position, Style, SymbolId};
 use puz_language::puzzle::Puzzle;
@@ -27,7 +28,7 @@ impl Scene {
         let in_pieces = FxHashSet::from_iter(pieces.iter().flatten());
 
         let mut stones = stones.to_vec();
-        stones.sort_unstable();
+        stones.order_by(Ord::cmp);
         let (text, picture) =
             (Pen::default().only_in(Medium::Text), Pen::default().only_in(Medium::Picture));
         for (place, stone) in stones {

@@ -3,12 +3,13 @@
 mod regions;
 mod source;
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use puz_base::source::Span;
 use puz_language::board::Place;
 use puz_language::program::ClueSite;
+
+use crate::grouping::{distinct, grouped};
 pub use regions::{boxes, joined, renumbered, usual_box_height, usual_boxes};
 
 /// Row and column, counted from 1. Row or column 0 lies outside the grid.
@@ -156,12 +157,8 @@ impl Draft {
 
     /// Marks the digits that some cells allow. A cell with none allows all.
     pub fn add_candidates(&mut self, cells: Vec<(Cell, Vec<i64>)>) {
-        let mut areas: BTreeMap<Vec<i64>, Vec<Cell>> = BTreeMap::new();
-        for (cell, mut digits) in cells.into_iter().filter(|(_, digits)| !digits.is_empty()) {
-            digits.sort_unstable();
-            digits.dedup();
-            areas.entry(digits).or_default().push(cell);
-        }
+        let limited = cells.into_iter().filter(|(_, digits)| !digits.is_empty());
+        let areas = grouped(limited.map(|(cell, digits)| (distinct(digits), cell)).collect());
         let mark = |(digits, area)| Mark::new("candidates", digits, vec![area]);
         self.marks.extend(areas.into_iter().map(mark));
     }

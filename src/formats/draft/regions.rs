@@ -26,7 +26,7 @@ pub fn renumbered(regions: &[Option<usize>]) -> Vec<Option<usize>> {
 }
 
 /// The group of each of `count` things, when those of each pair are in one.
-pub fn joined(count: usize, pairs: impl IntoIterator<Item = (usize, usize)>) -> Vec<Option<usize>> {
+pub fn joined(count: usize, pairs: &[(usize, usize)]) -> Vec<Option<usize>> {
     fn root(parents: &mut [usize], mut at: usize) -> usize {
         while parents[at] != at {
             parents[at] = parents[parents[at]];
@@ -35,7 +35,7 @@ pub fn joined(count: usize, pairs: impl IntoIterator<Item = (usize, usize)>) -> 
         at
     }
     let mut parents = Vec::from_iter(0..count);
-    for (one, other) in pairs {
+    for &(one, other) in pairs {
         let (one, other) = (root(&mut parents, one), root(&mut parents, other));
         parents[one.max(other)] = one.min(other);
     }

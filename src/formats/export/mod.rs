@@ -35,7 +35,7 @@ pub fn export(
     files: &dyn Files,
     budget: &Budget,
 ) -> Result<String, Failure> {
-    export_with(target, puzzle, files, budget, |_| {})
+    export_with(target, puzzle, files, budget, &|_| {})
 }
 
 /// The same, after a last change to the draft.
@@ -44,7 +44,7 @@ pub(super) fn export_with(
     puzzle: &Puzzle,
     files: &dyn Files,
     budget: &Budget,
-    change: impl FnOnce(&mut Draft),
+    change: &dyn Fn(&mut Draft),
 ) -> Result<String, Failure> {
     let has_layouts = matches!(target, Target::Puzzlink | Target::Pzprv3);
     let genre = has_layouts.then(|| puzzlink::Genre::of(puzzle, files)).flatten();

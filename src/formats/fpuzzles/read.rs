@@ -1,7 +1,5 @@
 //! Reads f-puzzles JSON into a draft.
 
-use std::collections::BTreeMap;
-
 use puz_base::ordering::Order;
 use puz_base::source::Diagnostic;
 use puz_language::program::ClueSite;
@@ -13,6 +11,7 @@ use super::keys::{
     STYLE_KEYS, Shape, has_unclear_ratios,
 };
 use crate::draft::{Cell, Draft, Mark, Picture, names, usual_boxes};
+use crate::grouping::grouped;
 use crate::origin::Origin;
 use crate::quoted;
 use crate::sudokupad::{Metadata, fog};
@@ -43,7 +42,7 @@ pub fn read(json: &Json, origin: &Origin) -> Result<(Draft, Metadata), Diagnosti
     reader.read_fog()?;
     reader.read_switches()?;
     let mut draft = reader.draft;
-    let metadata = Metadata::new(json, items(&json["cage"]).iter().filter_map(carried));
+    let metadata = Metadata::new(json, &mut items(&json["cage"]).iter().filter_map(carried));
     metadata.read_settings(&mut draft);
     if metadata.frees_lines() {
         draft.set("houses", "regions".into());
@@ -76,7 +75,7 @@ impl<'a> Reader<'a> {
     fn read_grid(&mut self) -> Outcome {
         let size = self.size;
         let (mut tokens, mut candidates, mut regions) = (Vec::new(), Vec::new(), usual_boxes(size));
-        let mut coloured: BTreeMap<String, Vec<Cell>> = BTreeMap::new();
+        let mut coloured = Vec::new();
         for (index, entry) in items(&self.json["grid"]).iter().flat_map(items).enumerate() {
             let cell = (index / size + 1, index % size + 1);
             let digit = || self.origin.digit(&entry["value"], cell, size, "grid");
@@ -97,8 +96,7 @@ impl<'a> Reader<'a> {
             let colours = colours.filter(|it| !is_blank(it)).map(|it| shown(it).to_uppercase());
             // Colour 0 of the palette is white.
             for colour in colours.filter(|it| !matches!(&**it, "0" | "#FFF" | "#FFFFFF")) {
-                let cells = coloured.entry(colour).or_default();
-                cells.extend(Some(cell).filter(|cell| cells.last() != Some(cell)));
+                coloured.push((colour, cell));
             }
             for (key, value) in other_keys(entry, &CELL_KEYS) {
                 let place = names(&[cell]);
@@ -108,7 +106,8 @@ impl<'a> Reader<'a> {
         self.draft.add_clues(ClueSite::Cells, Picture::new(size, tokens));
         self.draft.set_sudoku_regions(regions);
         self.draft.add_candidates(candidates);
-        for (colour, cells) in coloured {
+        for (colour, mut cells) in grouped(coloured) {
+            cells.dedup();
             self.draft.unread.push(format!("cells in the colour {colour}: {}", names(&cells)));
         }
         Ok(())

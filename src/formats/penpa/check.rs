@@ -7,6 +7,7 @@ use puz_language::board::{Place, Value};
 use puz_language::grid::Point;
 use puz_language::program::{PlaceKind, Subject};
 use puz_render::{AnswerLayer, Glyph, Ink, Symbol, place_kind};
+use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use super::draw::{Canvas, WALL, diagonal, half};
@@ -46,7 +47,7 @@ const SYMBOLS: [(Tool, &str); 3] = [
 #[derive(Default)]
 pub struct Check {
     /// Each layer that is checked, with its tool and the points that it speaks of.
-    layers: Vec<(String, Tool, BTreeSet<Point>)>,
+    layers: Vec<(String, Tool, FxHashSet<Point>)>,
     lists: [BTreeSet<String>; 6],
     /// The keys of the edges that lie inside a part of a tiling.
     inner_edges: BTreeSet<String>,
@@ -63,7 +64,7 @@ impl Check {
         // A report follows from the layers.
         for layer in play.layers.iter().filter(|layer| matches!(layer.subject, Subject::Layer(_))) {
             let board = &play.puzzle.board;
-            let points = BTreeSet::from_iter(layer.places.iter().map(|&place| board.point(place)));
+            let points = FxHashSet::from_iter(layer.places.iter().map(|&place| board.point(place)));
             let is_free = |tool: &Tool| {
                 !check.layers.iter().any(|(_, other, taken)| {
                     other.list == tool.list

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use puz_base::ordering::Order;
 use puz_base::source::Failure;
 use puz_language::board::{Direction, Place, Value};
 use puz_language::grid::Point;
 use puz_language::program::{ClueSite, FieldContent, PatternPart, PlaceKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::drawing::{GAP, around, is_centre};
 use super::look::{self, Atom, Look};
@@ -69,12 +71,12 @@ impl Reader<'_> {
             false
         });
         // Where the clues stand in two rows, one that is left out is withheld.
-        let mut depths: BTreeMap<bool, Vec<i32>> = BTreeMap::new();
+        let mut depths: [Vec<i32>; 2] = Default::default();
         let depth = |side: &Point, point: &Point| if side.y < 0 { point.y } else { point.x };
         for (side, stack) in stacks.iter().filter(|_| self.legend.joins_sides) {
-            let depths = depths.entry(side.y < 0).or_default();
+            let depths = &mut depths[usize::from(side.y < 0)];
             depths.extend(stack.keys().map(|point| depth(side, point)));
-            depths.sort_unstable();
+            depths.order_by(Ord::cmp);
             depths.dedup();
         }
         for (side, stack) in stacks {
@@ -84,9 +86,9 @@ impl Reader<'_> {
                     .find(|(point, _)| depth(&side, point) == *sought)
                     .map_or("", |it| it.1.trim_matches('?'))
             };
-            let words = match depths.get(&(side.y < 0)) {
-                Some(depths) => Vec::from_iter(depths.iter().map(at)),
-                None => stack.values().map(String::as_str).collect(),
+            let words = match self.legend.joins_sides {
+                true => Vec::from_iter(depths[usize::from(side.y < 0)].iter().map(at)),
+                false => stack.values().map(String::as_str).collect(),
             };
             self.drawing.looks.entry(side).or_default().push(Atom::Text("", words.join(",")));
         }
@@ -130,7 +132,7 @@ impl Reader<'_> {
     }
 
     /// The place for a clue at each point that has one.
-    fn places(&self) -> BTreeMap<Point, (Place, ClueSite)> {
+    fn places(&self) -> FxHashMap<Point, (Place, ClueSite)> {
         let board = &self.probe.puzzle.board;
         let kinds = [PlaceKind::Side, PlaceKind::Vertex, PlaceKind::Edge, PlaceKind::Cell];
         let places = kinds.into_iter().flat_map(|kind| board.all(kind));
@@ -141,7 +143,7 @@ impl Reader<'_> {
 
     pub fn read_places(&mut self) -> Result<(), Failure> {
         let places = self.places();
-        let mut matches: BTreeMap<(usize, Look), Option<Match>> = BTreeMap::new();
+        let mut matches: FxHashMap<(usize, Look), Option<Match>> = FxHashMap::default();
         let mut nearest = |reader: &mut Reader, point: Point| -> Result<Option<Match>, Failure> {
             let (Some(&(place, site)), Some(look)) =
                 (places.get(&point), reader.drawing.looks.get(&point))
@@ -171,14 +173,13 @@ impl Reader<'_> {
         let backing = |look: &Look| {
             Vec::from_iter(look.iter().filter(|it| !matches!(it, Atom::Text(..))).cloned())
         };
-        let mut backings =
-            Vec::from_iter(found.keys().map(|point| backing(&self.drawing.looks[point])));
-        backings.sort_unstable();
+        let backings =
+            FxHashSet::from_iter(found.keys().map(|point| backing(&self.drawing.looks[point])));
         for point in
             Vec::from_iter(self.drawing.looks.keys().copied().filter(|it| !found.contains_key(it)))
         {
             let look = self.drawing.looks.entry(point).or_default();
-            if backings.binary_search(look).is_ok()
+            if backings.contains(look)
                 && look.iter().all(|it| matches!(it, Atom::Shape { .. }) && it.is_backing())
             {
                 look.push(Atom::Text("", "?".into()));
@@ -202,7 +203,7 @@ impl Reader<'_> {
 
     /// Two looks in one link mean two things, so of those that come out as one, only the nearest stays.
     fn drop_rivals(&self, found: &mut BTreeMap<Point, Match>) {
-        let mut best: BTreeMap<(bool, Look), (u32, Look)> = BTreeMap::new();
+        let mut best: FxHashMap<(bool, Look), (u32, Look)> = FxHashMap::default();
         let key = |point: &Point, it: &Match| (is_centre(*point), skeleton(&it.expected));
         let own = |point: &Point, it: &Match| (it.distance, skeleton(&self.drawing.looks[point]));
         for (point, it) in found.iter().filter(|(_, it)| !it.expected.is_empty()) {

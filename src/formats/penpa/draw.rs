@@ -7,11 +7,13 @@ use puz_language::board::{Direction, Place};
 use puz_language::grid::{Feature, Point};
 use puz_language::program::{Colour, PlaceKind, Position};
 use puz_render::{Glyph, Item, Lattice, Pen, Scene, Symbol, palette};
+use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use super::drawing::{SUFFIXES, SURFACES};
 use super::look::{colour_name, way, way_index};
 use super::write::Page;
+use crate::grouping::distinct;
 use crate::playable::character;
 
 type Outcome = Result<(), Diagnostic>;
@@ -30,13 +32,14 @@ pub struct Canvas<'a> {
     pub layer: Json,
     /// The same keys, for what has a colour of its own.
     pub colours: Json,
-    pub cells: BTreeSet<i64>,
+    /// In order.
+    pub cells: Vec<i64>,
     /// The styles of the grid's lines, its dots and its frame.
     pub ruling: [&'static str; 3],
     /// The keys of the frame's segments, where Penpa+ draws it.
     pub frame: BTreeSet<String>,
     /// Where writing must be white.
-    dark: BTreeSet<Point>,
+    dark: FxHashSet<Point>,
     wall: i64,
 }
 
@@ -63,15 +66,16 @@ impl<'a> Canvas<'a> {
             _ => ("1", "2"),
         };
         let has_frame = lines != "3";
+        let cells = scene.cells().map(|it| page.number(grid.point(it)));
         let mut canvas = Canvas {
             scene,
             page,
             layer: empty_layer(),
             colours: empty_layer(),
-            cells: scene.cells().map(|it| page.number(grid.point(it))).collect::<Result<_, _>>()?,
+            cells: distinct(cells.collect::<Result<_, _>>()?),
             ruling: [lines, dots, if has_frame && !has_edge_layer { "1" } else { "2" }],
             frame: BTreeSet::new(),
-            dark: BTreeSet::new(),
+            dark: FxHashSet::default(),
             wall: if has_edge_layer { HEAVY_WALL } else { WALL },
         };
         for edge in scene.rim().into_iter().filter(|_| has_frame && !page.is_sheared) {
@@ -204,11 +208,12 @@ impl<'a> Canvas<'a> {
         const CORNERS: [Position; 4] =
             [Position::BottomLeft, Position::TopLeft, Position::TopRight, Position::BottomRight];
         let (grid, colour) = (&self.scene.grid, pen.colour.map(|_| palette::strong(pen)));
-        let inside = BTreeSet::from_iter(cells.iter().map(|&cell| grid.point(cell)));
+        let inside = distinct(cells.iter().map(|&cell| grid.point(cell)).collect());
+        let is_inside = |cell: Point| inside.binary_search(&cell).is_ok();
         let corner = |cell: Point, at: usize| self.page.lattice.number_in(cell, CORNERS[at % 4]);
         let mut segments = Vec::new();
         for &cell in &inside {
-            let has = |at: usize| inside.contains(&cell.toward(way(at), 2));
+            let has = |at: usize| is_inside(cell.toward(way(at), 2));
             for side in 0..4 {
                 // Going round clockwise, a side is drawn, or else its end reaches into the next cell.
                 if !has(2 * side) {
@@ -230,11 +235,11 @@ impl<'a> Canvas<'a> {
                     colour,
                 );
             }
-            return self.push("killercages", &Vec::from_iter(inside), palette::strong(pen));
+            return self.push("killercages", &inside, palette::strong(pen));
         }
         let limits = cells.iter().flat_map(|&cell| grid.boundary(cell));
         for (edge, _) in
-            limits.filter(|(_, beyond)| !beyond.is_some_and(|it| inside.contains(&grid.point(it))))
+            limits.filter(|(_, beyond)| !beyond.is_some_and(|it| is_inside(grid.point(it))))
         {
             for key in self.page.keys_along(grid, edge)? {
                 self.put("lineE", &key, 13.into(), colour);

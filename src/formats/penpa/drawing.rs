@@ -6,6 +6,7 @@ use puz_base::ordering::Order;
 use puz_language::board::Direction;
 use puz_language::grid::Point;
 use puz_language::program::Position;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 use super::lattice::{LARGEST, Lattice};
@@ -56,7 +57,7 @@ pub struct Drawing {
 }
 
 /// The segments of lines, by their colour and whether they are thick.
-type Segments = BTreeMap<(&'static str, bool), BTreeSet<(Point, Point)>>;
+type Segments = BTreeMap<(&'static str, bool), Vec<(Point, Point)>>;
 
 pub fn is_centre(point: Point) -> bool {
     point.y & point.x & 1 == 1
@@ -191,7 +192,7 @@ impl Drawing {
         match tool {
             "thermo" => self.add(points[0], [shape("circle", colour, false)]),
             "arrows" => self.add(points[0], [shape("circle", "white", false)]),
-            "killercages" => points.sort_unstable(),
+            "killercages" => points.order_by(Ord::cmp),
             _ => {}
         }
         let is_whole =
@@ -255,9 +256,9 @@ impl Drawing {
     /// Old links have only the outlines of their cages, as segments between the corners of cells.
     fn read_outlines(&mut self, cage: &Json) -> Option<()> {
         let listed = self.paths.iter().filter(|path| path.course == Course::Cage);
-        let listed = BTreeSet::from_iter(listed.flat_map(|path| path.points.iter().copied()));
+        let listed = FxHashSet::from_iter(listed.flat_map(|path| path.points.iter().copied()));
         let (mut joins, mut sides) =
-            (BTreeMap::<Point, BTreeSet<Point>>::new(), BTreeMap::<Point, usize>::new());
+            (BTreeMap::<Point, BTreeSet<Point>>::new(), FxHashMap::<Point, usize>::default());
         for key in cage.as_object().into_iter().flat_map(|map| map.keys()) {
             let (one, other) = self.ends(key)?;
             if !listed.contains(&one) || !listed.contains(&other) {
@@ -293,10 +294,8 @@ impl Drawing {
         let moved = |point: Point| point + Point { y: 1, x: 1 };
         let corners = self.cells.iter().flat_map(|&cell| around(moved(cell)));
         self.cells = corners.collect();
-        self.looks = std::mem::take(&mut self.looks)
-            .into_iter()
-            .map(|(at, look)| (moved(at), look))
-            .collect();
+        let looks = std::mem::take(&mut self.looks);
+        self.looks.extend(looks.into_iter().map(|(at, look)| (moved(at), look)));
         self.paths.iter_mut().flat_map(|path| &mut path.points).for_each(|at| *at = moved(*at));
         if let Lattice::Squares { corner, .. } = &mut self.lattice {
             *corner = *corner - moved(Point::default());
@@ -306,14 +305,14 @@ impl Drawing {
 }
 
 /// Segments end to end, each line with whether it is all of a piece that never branches.
-fn chains(segments: &BTreeSet<(Point, Point)>) -> Vec<(Vec<Point>, bool)> {
+fn chains(segments: &[(Point, Point)]) -> Vec<(Vec<Point>, bool)> {
     let mut next: BTreeMap<Point, BTreeSet<Point>> = BTreeMap::new();
     for &(one, other) in segments {
         next.entry(one).or_default().insert(other);
         next.entry(other).or_default().insert(one);
     }
-    let degrees = BTreeMap::from_iter(next.iter().map(|(&point, others)| (point, others.len())));
-    let mut starts = Vec::from_iter(degrees.keys().copied());
+    let degrees = FxHashMap::from_iter(next.iter().map(|(&point, others)| (point, others.len())));
+    let mut starts = Vec::from_iter(next.keys().copied());
     starts.order_by_key(|start| degrees[start] == 2);
     let mut chains = Vec::new();
     for start in starts {

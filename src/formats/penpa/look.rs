@@ -1,5 +1,6 @@
 //! What stands at one point, in words that a link and a scene share, and how alike two looks are.
 
+use puz_base::ordering::Order;
 use puz_language::board::Direction;
 use puz_language::grid::Point;
 use puz_language::program::{Colour, Position};
@@ -7,7 +8,7 @@ use puz_render::{Glyph, Ink, Item, Pen, Symbol};
 
 use crate::playable::character;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Atom {
     Fill(&'static str),
     /// Walls all round a cell.
@@ -155,7 +156,7 @@ pub fn tidy(look: &mut Look) {
         look.retain(|atom| *atom != shape("circle", "black", false));
     }
     look.retain(|atom| *atom != Atom::Fill("white"));
-    look.sort_unstable();
+    look.order_by(Ord::cmp);
     look.dedup();
 }
 

@@ -1,6 +1,6 @@
 //! Finds the marks of a drawing, by putting each kind on the cells of a figure and drawing it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use puz_base::ordering::Order;
 use puz_base::source::{Failure, Span};
@@ -9,12 +9,14 @@ use puz_language::eval::Evaluator;
 use puz_language::grid::Point;
 use puz_language::program::{ClueSite, MarkArgument, MarkKindId, PlaceKind};
 use puz_render::{Glyph, Item};
+use rustc_hash::FxHashMap;
 
 use super::drawing::{Course, Path, around, is_centre};
 use super::look::{self, Atom, Look, colour_name, way};
 use super::probe;
 use super::read::{Reader, cell_of};
 use crate::draft;
+use crate::grouping::distinct;
 
 /// Some cells that a mark may stand on.
 struct Site<'p> {
@@ -35,11 +37,11 @@ struct Fit {
 }
 
 /// For each kind of figure, the marks that have fitted one. No other is tried on the next.
-type Memory = BTreeMap<String, Vec<MarkKindId>>;
+type Memory = FxHashMap<String, Vec<MarkKindId>>;
 
 impl Reader<'_> {
     pub fn read_paths(&mut self) -> Result<(), Failure> {
-        let (mut memory, mut taken) = (Memory::new(), Vec::new());
+        let (mut memory, mut taken) = (Memory::default(), Vec::new());
         for path in std::mem::take(&mut self.drawing.paths) {
             let cells = path.points.clone();
             let is_proper = path.is_whole && cells.iter().all(|&cell| self.is_on_board(cell));
@@ -70,7 +72,7 @@ impl Reader<'_> {
 
     /// Reads marks on areas of one fill, and then at single points.
     pub fn read_marks(&mut self, points: &[Point]) -> Result<(), Failure> {
-        let (mut memory, mut done) = (Memory::new(), BTreeSet::new());
+        let (mut memory, mut done) = (Memory::default(), BTreeSet::new());
         for &point in points
             .iter()
             .filter(|_| !self.probe.puzzle.program.mark_kinds.is_empty())
@@ -122,7 +124,7 @@ impl Reader<'_> {
                 open.extend((0..4).map(|side| cell.toward(way(2 * side), 2)));
             }
         }
-        area.sort_unstable();
+        area.order_by(Ord::cmp);
         area
     }
 
@@ -211,8 +213,8 @@ impl Reader<'_> {
     fn numbers(&self, site: &Site) -> Vec<i64> {
         let has_clues =
             self.program.clue_patterns.iter().any(|it| it.sites.contains(&ClueSite::Cells));
-        let labels = BTreeSet::from_iter(&site.labels).into_iter();
-        let atoms = labels.flat_map(|point| {
+        let labels = distinct(site.labels.clone());
+        let atoms = labels.iter().flat_map(|point| {
             self.drawing.looks.get(point).into_iter().flatten().map(move |it| (*point, it))
         });
         let texts = atoms.filter_map(|(point, atom)| match atom {

@@ -266,9 +266,8 @@ fn regions(drawing: &Drawing, draft: &Draft) -> Vec<Option<usize>> {
         drawing.cells.contains(other) && !drawing.walls.contains(&one.midway(*other))
     });
     let index = |cell| draft.index(cell_of(cell));
-    let regions =
-        joined(draft.height * draft.width, open.map(|(one, other)| (index(one), index(other))));
-    regions
+    let pairs = Vec::from_iter(open.map(|(one, other)| (index(one), index(other))));
+    joined(draft.height * draft.width, &pairs)
         .into_iter()
         .enumerate()
         .map(|(at, region)| region.filter(|_| !draft.is_hole(at)))

@@ -1,7 +1,5 @@
 //! The solution that a link stores: its answer check, or else its answer layer if that is whole.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use puz_base::budget::Budget;
 use puz_base::source::Failure;
 use puz_language::board::{Domain, Filling, LayerLayout, Part, Place, Solution, Value};
@@ -10,12 +8,14 @@ use puz_language::eval::Evaluator;
 use puz_language::grid::Point;
 use puz_language::program::{ClueFieldId, Layer, LayerContent, PlaceKind, Role};
 use puz_language::puzzle::Puzzle;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 use super::drawing::Drawing;
 use super::look::Atom;
 use super::text::{ANSWER, ANY_OF, Text};
 use crate::draft::{Draft, Picture, joined};
+use crate::grouping::grouped;
 use crate::rules::Rules;
 use crate::unless_faulty;
 use crate::values::{integer, items, shown};
@@ -26,11 +26,11 @@ const LISTS: [&str; 6] = ["surface", "loopline", "loopedge", "wall", "number", "
 /// What a player has entered. A segment is at its middle.
 #[derive(Default)]
 struct Entered {
-    shaded: BTreeSet<Point>,
-    symbols: BTreeSet<Point>,
-    lines: BTreeMap<Point, i64>,
-    edges: BTreeMap<Point, i64>,
-    numbers: BTreeMap<Point, String>,
+    shaded: FxHashSet<Point>,
+    symbols: FxHashSet<Point>,
+    lines: FxHashMap<Point, i64>,
+    edges: FxHashMap<Point, i64>,
+    numbers: FxHashMap<Point, String>,
 }
 
 impl Entered {
@@ -108,7 +108,7 @@ pub fn read(text: &Text, rules: &Rules, draft: &mut Draft, budget: &Budget) -> R
         Entered::of_layer(&text.line(ANSWER), &drawing)
     };
     if is_dual {
-        entered.lines.append(&mut entered.edges);
+        entered.lines.extend(entered.edges.drain());
     }
     let is_empty = entered.shaded.len()
         + entered.symbols.len()
@@ -252,16 +252,14 @@ fn parts(
     let pairs = open.filter_map(|link| {
         board.ends(link).and_then(|[one, other]| layout.position(one).zip(layout.position(other)))
     });
-    let mut parts: BTreeMap<_, Vec<Place>> = BTreeMap::new();
-    for (&cell, part) in layout.places.iter().zip(joined(layout.places.len(), pairs)) {
-        parts.entry(part).or_default().push(cell);
-    }
-    let part = |cells: Vec<Place>| Part {
+    let part_of = joined(layout.places.len(), &Vec::from_iter(pairs));
+    let parts = grouped(part_of.into_iter().zip(layout.places.iter().copied()).collect());
+    let part = |(_, cells): (_, Vec<Place>)| Part {
         cells: cells.into_iter().collect(),
         piece: None,
         carried: Vec::new(),
     };
-    Some(Filling::Parts(parts.into_values().map(part).collect()))
+    Some(Filling::Parts(parts.into_iter().map(part).collect()))
 }
 
 fn picture(puzzle: &Puzzle, layer: &Layer, layout: &LayerLayout, filling: &Filling) -> Picture {
@@ -269,7 +267,7 @@ fn picture(puzzle: &Puzzle, layer: &Layer, layout: &LayerLayout, filling: &Filli
     let places = rows.iter().flatten();
     let tokens = match filling {
         Filling::Parts(parts) => {
-            let labels = BTreeMap::from_iter(
+            let labels = FxHashMap::from_iter(
                 parts
                     .iter()
                     .enumerate()

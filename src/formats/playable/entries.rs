@@ -1,18 +1,19 @@
 //! What a player writes into the places of one layer, and what is written there already.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use puz_language::board::{Domain, Place, Value};
 use puz_language::grid::Point;
 use puz_language::program::{Position, Subject};
 use puz_render::{AnswerLayer, Glyph, Ink, Item, value_words};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Play;
 
 #[derive(Default)]
 pub struct Entries {
     /// The clues that are the layer's own values.
-    pub givens: BTreeSet<Point>,
+    pub givens: FxHashSet<Point>,
     /// What belongs in each place, the givens too. A place that stays empty has nothing.
     pub texts: BTreeMap<Point, String>,
 }
@@ -29,11 +30,11 @@ impl Play<'_> {
     /// Other texts make room for the entries, and the prose gets a key to any that are numbered.
     pub fn entries(&mut self, layer: &AnswerLayer) -> Entries {
         let (puzzle, board) = (self.puzzle, &self.puzzle.board);
-        let values = BTreeMap::from_iter(
+        let values = FxHashMap::from_iter(
             layer.entries().map(|(place, value)| (board.point(place), (place, value))),
         );
         // A clue may equal the answer by chance, so those of one pattern are givens only if all do.
-        let mut patterns: BTreeMap<usize, (bool, Vec<Point>)> = BTreeMap::new();
+        let mut patterns: FxHashMap<usize, (bool, Vec<Point>)> = FxHashMap::default();
         for (at, words) in
             self.scene.items.iter().filter(|it| it.pen.mark.is_none()).filter_map(centred)
         {
@@ -87,16 +88,16 @@ impl Play<'_> {
     }
 
     /// The places at which a `show` writes the layer's number, if it writes some and hides others.
-    fn shown(&self, layer: &AnswerLayer) -> Option<BTreeSet<Place>> {
+    fn shown(&self, layer: &AnswerLayer) -> Option<FxHashSet<Place>> {
         self.puzzle.program.drawings.iter().find(|it| it.subject == layer.subject)?;
         let found = self.solved.as_ref()?.items.iter().filter(|item| item.pen.ink == Ink::Found);
-        let written = BTreeMap::from_iter(found.filter_map(centred));
+        let written = FxHashMap::from_iter(found.filter_map(centred));
         let is_written = |(place, value): &(Place, &Value)| {
             written
                 .get(&self.puzzle.board.point(*place))
                 .is_some_and(|words| words.contains(&value_words(self.puzzle, value)))
         };
-        Some(BTreeSet::from_iter(layer.entries().filter(is_written).map(|it| it.0)))
+        Some(FxHashSet::from_iter(layer.entries().filter(is_written).map(|it| it.0)))
             .filter(|it| !it.is_empty())
     }
 }

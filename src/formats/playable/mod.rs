@@ -55,7 +55,7 @@ pub fn playable(
     // Whatever is refused is refused before the search.
     let is_stated = target == Target::Sudokupad
         && is_one_genre
-        && export_with(target, puzzle, files, budget, |_| {}).is_ok();
+        && export_with(target, puzzle, files, budget, &|_| {}).is_ok();
     match target {
         Target::Penpa => penpa::admit(puzzle, &scene)?,
         _ if !is_stated => sudokupad::admit(puzzle)?,
@@ -73,7 +73,9 @@ pub fn playable(
             let digits = layer.values.iter().filter_map(Value::as_number);
             Picture::new(puzzle.board.width, digits.map(|digit| digit.to_string()).collect())
         });
-        return export_with(target, puzzle, files, budget, |draft| draft.solution = digits);
+        return export_with(target, puzzle, files, budget, &|draft| {
+            draft.solution.clone_from(&digits)
+        });
     }
     scene.items.retain(|item| item.pen.medium != Medium::Text);
     let only = solution.as_ref().filter(|_| reason.is_none());

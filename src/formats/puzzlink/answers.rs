@@ -103,7 +103,7 @@ impl<'a> Answers<'a> {
         let is_alone = |cell| {
             alone.is_some_and(|it| self.token(it.0, draft.centre(cell), draft, clues) == "#")
         };
-        let parts = draft.flood(|a, b| {
+        let parts = draft.flood(&|a, b| {
             !(is_alone(a)
                 || is_alone(b)
                 || is_wall(draft.between(a, b))

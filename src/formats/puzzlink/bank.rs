@@ -25,7 +25,7 @@ pub enum Fields<'a> {
 
 /// `next` gives each field of a link, or line of a file.
 pub fn fields<'t>(
-    mut next: impl FnMut() -> Result<Body<'t>, Diagnostic>,
+    next: &mut dyn FnMut() -> Result<Body<'t>, Diagnostic>,
 ) -> Result<Fields<'t>, Diagnostic> {
     let mut head = next()?;
     if head.peek().is_some_and(char::is_alphabetic) {

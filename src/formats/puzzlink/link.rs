@@ -129,7 +129,7 @@ fn read_body<'a>(
             Part::Block(block) if block.after.is_some_and(|text| !body.eat_text(text)) => {}
             Part::Block(block) => {
                 let mut spots =
-                    block.places.list(&reader.draft, |it| reader.clues.contains_key(&it));
+                    block.places.list(&reader.draft, &|it| reader.clues.contains_key(&it));
                 spots.retain(|spot| block.covers(reader.clues.get(spot)));
 
                 let (code, mut values) = (block.code.unwrap_or(BITS), Vec::new());
@@ -141,10 +141,11 @@ fn read_body<'a>(
                 if block.after.is_some() {
                     body.eat('/');
                 }
+                let values = Vec::from_iter(values.iter().map(String::as_str));
                 reader.block(block, &spots, &values).map_err(|misfit| match misfit {
                     Misfit::Lacking(_, what) => body.fault(&format!("this link has {what}")),
                     Misfit::Unknown(at) => {
-                        let value = quoted(&values[at]);
+                        let value = quoted(values[at]);
                         body.fault(&format!("this link has a {value}, which its genre lacks"))
                     }
                 })?;

@@ -44,7 +44,7 @@ impl Loose<'_> {
                 {
                     return bank::read_range(name, body, draft);
                 }
-                self.read_bank(bank::fields(|| Ok(body.of_field()))?, draft)
+                self.read_bank(bank::fields(&mut || Ok(body.of_field()))?, draft)
             }
         }
     }
@@ -53,7 +53,7 @@ impl Loose<'_> {
         match self {
             Loose::Figures => figures::read_file(lines, reader.figures, &mut reader.draft),
             Loose::FigureCount => lines.number().map(|count| reader.figures = count),
-            _ => self.read_bank(bank::fields(|| lines.body())?, &mut reader.draft),
+            _ => self.read_bank(bank::fields(&mut || lines.body())?, &mut reader.draft),
         }
     }
 

@@ -72,7 +72,7 @@ impl Places {
     }
 
     /// The spots of a link's part, in one list.
-    pub fn list(&self, draft: &Draft, has_clue: impl Fn(Spot) -> bool) -> Vec<Spot> {
+    pub fn list(&self, draft: &Draft, has_clue: &dyn Fn(Spot) -> bool) -> Vec<Spot> {
         match self {
             Places::Sites(sites, depth) => {
                 let spots = sites.iter().flat_map(|&site| draft.spots(site));
@@ -194,7 +194,7 @@ impl Draft {
     }
 
     /// The regions that open sides join, in reading order. Holes are in none.
-    pub(super) fn flood(&self, is_open: impl Fn(usize, usize) -> bool) -> Vec<Option<usize>> {
+    pub(super) fn flood(&self, is_open: &dyn Fn(usize, usize) -> bool) -> Vec<Option<usize>> {
         let (width, cells) = (self.width, self.height * self.width);
         let mut regions = vec![None; cells];
         let mut count = 0;

@@ -108,13 +108,13 @@ impl<'a> Reader<'a> {
         &mut self,
         block: &'a Block,
         spots: &[Spot],
-        values: &[impl AsRef<str>],
+        values: &[&str],
     ) -> Result<(), Misfit> {
         let depth = block.places.depth();
         let has_notes = block.uses.iter().any(|it| matches!(it, Use::Answer(_)));
         let (mut walls, mut stacked) = (Vec::new(), FxHashMap::default());
-        for (index, (&spot, value)) in spots.iter().zip(values).enumerate() {
-            let (value, is_inside) = (value.as_ref(), self.draft.is_inside(spot));
+        for (index, (&spot, &value)) in spots.iter().zip(values).enumerate() {
+            let is_inside = self.draft.is_inside(spot);
             let site = self.draft.site(spot).map(|(site, _)| site);
             self.sites.extend(site.filter(|site| !self.sites.contains(site)));
             let is_blank = value == "." || value == block.blank;
@@ -229,7 +229,7 @@ impl<'a> Reader<'a> {
     /// Without `inner`, puzz.link reads no meaning into a wall inside a region.
     fn regions(&mut self, walls: &[Spot], inner: Option<&str>) {
         let drawn = FxHashSet::from_iter(walls.iter().copied());
-        let regions = self.draft.flood(|a, b| !drawn.contains(&self.draft.between(a, b)));
+        let regions = self.draft.flood(&|a, b| !drawn.contains(&self.draft.between(a, b)));
         for &wall in walls.iter().filter(|_| inner.is_some()) {
             if self.draft.beside(wall).is_some_and(|(a, b)| regions[a] == regions[b]) {
                 self.mark(wall, Some(WALL.into()), inner);
@@ -242,7 +242,7 @@ impl<'a> Reader<'a> {
     fn flood_again(&mut self) {
         if self.draft.regions.is_some() && !self.draft.holes.is_empty() {
             self.draft.regions =
-                Some(self.draft.flood(|a, b| !self.walls.contains(&self.draft.between(a, b))));
+                Some(self.draft.flood(&|a, b| !self.walls.contains(&self.draft.between(a, b))));
         }
     }
 

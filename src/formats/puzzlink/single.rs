@@ -38,7 +38,7 @@ impl Single<'_> {
                 while body.peek().is_some_and(|next| next.is_ascii_digit()) {
                     index = index.saturating_mul(10).saturating_add(body.digits(1, 10)?);
                 }
-                let spots = places.list(&reader.draft, |_| false);
+                let spots = places.list(&reader.draft, &|_| false);
                 reader.put_clue(*spots.get(index).ok_or_else(|| misplaced(body))?, token);
             }
             Single::Positions(tokens) => {
@@ -58,7 +58,7 @@ impl Single<'_> {
         let numbers = line.split_whitespace().map(|number| number.parse::<usize>().ok());
         match (self, &numbers.collect::<Option<Vec<_>>>()?[..]) {
             (Single::Index(places, token), &[index]) => {
-                let spots = places.list(&reader.draft, |_| false);
+                let spots = places.list(&reader.draft, &|_| false);
                 let index = index.checked_sub(first_in_file(&spots, &reader.draft))?;
                 reader.put_clue(*spots.get(index)?, token);
             }
@@ -77,7 +77,7 @@ impl Single<'_> {
     pub fn write(&self, writer: &mut Writer, in_link: bool) -> Result<String, Diagnostic> {
         match self {
             Single::Index(places, token) => {
-                let spots = places.list(&writer.draft, |_| false);
+                let spots = places.list(&writer.draft, &|_| false);
                 let index = writer.take_single(token, &spots)?;
                 Ok(match in_link {
                     true => format!("/{index}"),

@@ -1,6 +1,7 @@
 //! Takes from a draft the values of a link or of a file.
 
 use puz_base::budget::Budget;
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Failure, Span};
 use puz_language::board::{Place, Value};
 use puz_language::program::ClueSite;
@@ -155,7 +156,7 @@ impl<'a> Writer<'a> {
 
     /// The spots of a link's part.
     pub fn spots(&self, block: &Block) -> Vec<Spot> {
-        let mut spots = block.places.list(&self.draft, |spot| self.has_clue(spot));
+        let mut spots = block.places.list(&self.draft, &|spot| self.has_clue(spot));
         spots.retain(|spot| block.covers(self.clues.get(spot)));
         spots
     }
@@ -249,7 +250,7 @@ impl<'a> Writer<'a> {
             Use::Regions { inner, .. } => self.take_walls(spots, *inner)?,
             Use::Marks { map, from, any_order } => {
                 let spots = FxHashSet::from_iter(spots);
-                self.take_marks(*from, *any_order, |spot, token| {
+                self.take_marks(*from, *any_order, &|spot, token| {
                     spots.contains(&spot) && map.theirs(token).next().is_some()
                 })
             }
@@ -302,7 +303,7 @@ impl<'a> Writer<'a> {
         &mut self,
         from: Option<&str>,
         any_order: bool,
-        can_hold: impl Fn(Spot, &str) -> bool,
+        can_hold: &dyn Fn(Spot, &str) -> bool,
     ) -> Tokens {
         let mut taken = Tokens::default();
         // A flag, or the genre itself, may have taken the file already.
@@ -338,10 +339,10 @@ impl<'a> Writer<'a> {
             let is_inner = |spot: Spot, token: &str| {
                 token == WALL && spot.0 % 2 != spot.1 % 2 && !walls.contains(&spot)
             };
-            let marked = self.take_marks(inner, true, is_inner);
+            let marked = self.take_marks(inner, true, &is_inner);
             walls.extend(marked.into_keys());
         }
-        if self.draft.flood(|a, b| !walls.contains(&self.draft.between(a, b))) != regions {
+        if self.draft.flood(&|a, b| !walls.contains(&self.draft.between(a, b))) != regions {
             return Err(self.refusal("a region in several pieces, or a cell in no region"));
         }
         self.has_regions = true;
@@ -389,7 +390,7 @@ impl<'a> Writer<'a> {
     /// Refuses whatever no block has taken.
     pub fn finish(mut self, puzzle: &Puzzle, budget: &Budget) -> Result<(), Failure> {
         let mut left = Vec::from_iter(&self.pending);
-        left.sort_unstable();
+        left.order_by(Ord::cmp);
         let (holes, clues): (Vec<_>, Vec<_>) = left.into_iter().partition(|it| it.1 == HOLE);
         let site_of = |spot: &Spot| self.draft.site(*spot).map(|(site, _)| site);
         let is_covered = |spot: &Spot| site_of(spot).is_none_or(|site| self.sites.contains(&site));

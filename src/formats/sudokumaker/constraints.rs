@@ -1,5 +1,6 @@
 //! What each type of constraint is in the library.
 
+use puz_base::ordering::Order;
 use puz_base::source::Diagnostic;
 use serde_json::Value as Json;
 
@@ -203,9 +204,9 @@ impl Reader<'_> {
 
     fn read_group_lines(&mut self, json: &Json) -> Outcome {
         let (mut groups, digits) = (self.digit_groups(json)?, self.draft.digits());
-        groups.sort_unstable();
+        groups.order_by(Ord::cmp);
         let (count, mut all) = (groups.len(), groups.concat());
-        all.sort_unstable();
+        all.order_by(Ord::cmp);
         let is_modular =
             |group: &Vec<i64>| group.iter().all(|it| (it - group[0]) % count as i64 == 0);
         if !all.iter().copied().eq(digits) {
@@ -290,7 +291,7 @@ impl Reader<'_> {
             self.draft.unread.push(format!("a bulb with no arrow at {}", names(&groups[0])));
             return Ok(());
         } else if !groups[0].is_sorted() {
-            groups[0].sort_unstable();
+            groups[0].order_by(Ord::cmp);
             self.draft
                 .add_guess(&format!("the pill at {} reads from the top left", names(&groups[0])));
         }

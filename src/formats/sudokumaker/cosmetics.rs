@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 
 use super::Reader;
 use crate::draft::names;
+use crate::grouping::distinct;
 use crate::paint::Paint;
 use crate::sketch::{Shape, Stroke, spot};
 use crate::values::{is_blank, items, shown};
@@ -55,9 +56,7 @@ impl Reader<'_> {
     }
 
     fn read_drawn_cage(&mut self, cage: &Json) -> Result<(), Diagnostic> {
-        let mut cells = self.cells(&cage["cells"], "cages")?;
-        cells.sort_unstable();
-        cells.dedup();
+        let cells = distinct(self.cells(&cage["cells"], "cages")?);
         let label = Some(&cage["value"]).filter(|it| !is_blank(it)).map(shown);
         let labelled = label.as_ref().map(|label| format!(" labelled {label}")).unwrap_or_default();
         self.draft.unread.push(format!("a cage{labelled} at {}", names(&cells)));

@@ -1,5 +1,6 @@
 //! Dots, X and V, and the values that they ban between the cells that have none.
 
+use puz_base::ordering::Order;
 use puz_base::source::Diagnostic;
 use serde_json::Value as Json;
 
@@ -34,7 +35,7 @@ impl Reader<'_> {
         }
         let banned: Option<Vec<_>> = self.list(json, "negative")?.iter().map(integer).collect();
         let mut banned = banned.ok_or_else(|| self.damaged("negative"))?;
-        banned.sort_unstable();
+        banned.order_by(Ord::cmp);
         if !banned.is_empty() {
             self.ban(kind, json, &banned);
         }

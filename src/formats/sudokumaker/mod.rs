@@ -89,7 +89,7 @@ pub fn read(file: &Json, origin: &Origin, budget: &Budget) -> Result<Draft, Fail
     }
     let about =
         json!({ "title": json["name"], "author": json["author"], "rules": json["comment"] });
-    let metadata = Metadata::new(&about, std::iter::empty());
+    let metadata = Metadata::new(&about, &mut std::iter::empty());
     metadata.read_settings(&mut draft);
     metadata.read_prose(&mut draft, budget)?;
     Ok(draft)

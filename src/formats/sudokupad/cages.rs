@@ -1,5 +1,6 @@
 //! SudokuPad's cages. Besides killer cages they state rows, columns and extra regions, and carry fog.
 
+use puz_base::ordering::Order;
 use puz_base::source::Diagnostic;
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
@@ -96,7 +97,7 @@ fn read_cage(
     let total = total.filter(|_| is_clear);
     match (unique, total) {
         (Some(true), None) if is_house => {
-            cells.sort_unstable();
+            cells.order_by(Ord::cmp);
             return Some(cells);
         }
         (Some(true), _) | (None, Some(_)) => {

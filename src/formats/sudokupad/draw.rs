@@ -3,25 +3,26 @@
 //! The site takes figures of certain exact sizes and colours for constraints, and then checks them.
 //! None of those is used here.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use puz_language::board::{Direction, Place};
 use puz_language::grid::{Point, Spot};
 use puz_language::program::{Colour, PlaceKind, Position};
 use puz_render::{Glyph, Item, Pen, Scene, Symbol, palette};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value as Json, json};
 
 use super::write::positions;
+use crate::grouping::{distinct, grouped};
 use crate::playable::character;
 
 pub struct Canvas<'a> {
     scene: &'a Scene,
-    lists: BTreeMap<&'static str, Vec<Json>>,
-    walls: BTreeSet<(Place, &'static str)>,
+    /// Each figure with the key of its list.
+    figures: Vec<(&'static str, Json)>,
+    walls: Vec<(Place, &'static str)>,
     /// Where writing must be white.
-    dark: BTreeSet<Point>,
+    dark: FxHashSet<Point>,
     /// How many texts stand in each position, so that the next can stand below them.
-    written: BTreeMap<(Point, u8), u8>,
+    written: FxHashMap<(Point, u8), u8>,
 }
 
 /// With its opacity, as the site makes a colour without one half clear.
@@ -40,8 +41,8 @@ fn offset(position: Position) -> Spot {
 impl<'a> Canvas<'a> {
     /// Starts with the frame, and with the holes darkened.
     pub fn new(scene: &'a Scene) -> Canvas<'a> {
-        let (lists, walls, dark, written) = Default::default();
-        let (grid, mut canvas) = (&scene.grid, Canvas { scene, lists, walls, dark, written });
+        let (figures, walls, dark, written) = Default::default();
+        let (grid, mut canvas) = (&scene.grid, Canvas { scene, figures, walls, dark, written });
         let cells = (0..grid.height * grid.width).map(|index| grid.cell_at_index(index));
         for hole in cells.filter(|&cell| !scene.shows(cell)) {
             let figure = json!({ "backgroundColor": solid(palette::QUIET) });
@@ -56,7 +57,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn add(&mut self, list: &'static str, figure: Json) {
-        self.lists.entry(list).or_default().push(figure);
+        self.figures.push((list, figure));
     }
 
     fn rectangle(&mut self, list: &'static str, centre: Spot, size: f64, mut figure: Json) {
@@ -121,7 +122,7 @@ impl<'a> Canvas<'a> {
             Glyph::Line { through, headed } if through.len() > 1 => {
                 self.stroke(through, *headed, pen)
             }
-            Glyph::Wall(edge) => self.walls.extend([(*edge, palette::strong(pen))]),
+            Glyph::Wall(edge) => self.walls.push((*edge, palette::strong(pen))),
             Glyph::Outline(cells) => {
                 let (cells, colour) =
                     (positions(cells.iter().copied()), solid(palette::strong(pen)));
@@ -270,14 +271,14 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn finish(mut self, json: &mut Json) {
-        for (edge, colour) in std::mem::take(&mut self.walls) {
+        for (edge, colour) in distinct(std::mem::take(&mut self.walls)) {
             for stroke in self.scene.grid.strokes(Place { kind: PlaceKind::Edge, ..edge }) {
                 let points = Vec::from_iter(stroke.into_iter().map(|point| self.spot(point)));
                 let thickness = if colour == palette::INK { 3.0 } else { 5.0 };
                 self.line(&points, colour, thickness, json!({ "target": "cell-grids" }));
             }
         }
-        for (key, list) in self.lists {
+        for (key, list) in grouped(self.figures) {
             json[key] = list.into();
         }
     }

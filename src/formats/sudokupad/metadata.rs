@@ -61,7 +61,7 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn new<'a>(json: &Json, tags: impl Iterator<Item = (&'a str, &'a str)>) -> Metadata {
+    pub fn new(json: &Json, tags: &mut dyn Iterator<Item = (&str, &str)>) -> Metadata {
         let mut entries: Vec<_> = tags.map(|(key, text)| (key.into(), text.into())).collect();
         for key in ["metaData", "metadata"] {
             match &json[key] {

@@ -2,6 +2,7 @@
 //! only drawn, and its meaning must be guessed.
 
 use puz_base::budget::Budget;
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Failure};
 use puz_language::program::ClueSite;
 use serde_json::Value as Json;
@@ -23,7 +24,7 @@ const KNOWN: [&str; 17] = [
 pub fn read(json: &Json, origin: &Origin, budget: &Budget) -> Result<(Draft, Metadata), Failure> {
     let carriers =
         items(&json["cages"]).iter().filter(|it| items(&it["cells"]).iter().all(is_blank));
-    let metadata = Metadata::new(json, carriers.filter_map(tag));
+    let metadata = Metadata::new(json, &mut carriers.filter_map(tag));
     let solution = metadata.solution();
     let frame = Frame::find(json, &solution, origin)?;
     let draft = Draft::new("sudoku", frame.size, frame.size);
@@ -144,7 +145,7 @@ impl Reader<'_> {
         let columns = line().map(|column| line().map(|row| (row, column)).collect());
         let lines: Houses = rows.chain(columns).collect();
         let mut regions = regions.to_vec();
-        regions.iter_mut().for_each(|region| region.sort_unstable());
+        regions.iter_mut().for_each(|region| region.order_by(Ord::cmp));
         let mut stated: Houses = regions.iter().cloned().collect();
         if frees_lines && !lines.is_subset(&caged.iter().cloned().collect()) {
             self.draft.set("houses", "regions".into());
@@ -155,7 +156,7 @@ impl Reader<'_> {
             stated.extend(line().map(|at| {
                 let mut group: Vec<_> =
                     regions.iter().flat_map(|it| it.get(at - 1)).copied().collect();
-                group.sort_unstable();
+                group.order_by(Ord::cmp);
                 group
             }));
         }

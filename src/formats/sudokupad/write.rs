@@ -1,12 +1,11 @@
 //! Writes any puzzle of digits in SudokuPad's own format, which draws what it can't state.
 
-use std::collections::BTreeSet;
-
 use puz_base::source::Diagnostic;
 use puz_language::board::{Domain, Place};
 use puz_language::program::{PlaceKind, Position, Type};
 use puz_language::puzzle::Puzzle;
 use puz_render::{Glyph, place_kind};
+use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use super::draw::Canvas;
@@ -58,7 +57,7 @@ pub fn write(mut play: Play) -> String {
     }
     // The conflict checker is told of a set of cells only if the solution has no repeat in it.
     let is_house = |cells: &[Place]| {
-        let texts = BTreeSet::from_iter(cells.iter().filter_map(|&cell| text(cell)));
+        let texts = FxHashSet::from_iter(cells.iter().filter_map(|&cell| text(cell)));
         play.solved.is_some() && texts.len() == cells.len()
     };
     let has_houses = board.holes.iter().all(|hole| !hole)

@@ -103,7 +103,7 @@ impl Reader {
             }
             Content::Walls { .. } if height != width => return None,
             Content::Walls { is_counted, are_regions } => {
-                let area_of = joined(height * width, codes::open_sides(text, width, *is_counted)?);
+                let area_of = joined(height * width, &codes::open_sides(text, width, *is_counted)?);
                 if *are_regions {
                     self.draft.regions = Some(area_of.clone());
                 }
@@ -193,7 +193,7 @@ impl Reader {
     fn finish(mut self) -> Draft {
         if !self.joins.is_empty() {
             let regions =
-                joined(self.draft.height * self.draft.width, self.joins).into_iter().enumerate();
+                joined(self.draft.height * self.draft.width, &self.joins).into_iter().enumerate();
             let regions = regions.map(|(at, region)| region.filter(|_| !self.draft.is_hole(at)));
             self.draft.regions = Some(regions.collect());
         }

@@ -1,7 +1,6 @@
 //! Paints one scene: its ruling, grounds, walls and lines.
 
-use std::collections::BTreeSet;
-
+use puz_base::ordering::Order;
 use puz_language::grid::{Kind, Place};
 use puz_language::program::{Colour, PlaceKind, Position};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -147,8 +146,10 @@ impl Board<'_> {
             }
         }
         if lattice == Lattice::Dots {
-            for vertex in scene.cells().flat_map(|cell| grid.corners(cell)).collect::<BTreeSet<_>>()
-            {
+            let mut vertices = Vec::from_iter(scene.cells().flat_map(|cell| grid.corners(cell)));
+            vertices.order_by(Ord::cmp);
+            vertices.dedup();
+            for vertex in vertices {
                 self.painter.circle(
                     Plane::Symbols,
                     Brush::fill(palette::INK),

@@ -106,7 +106,7 @@ pub fn bind(book: &Book) -> Result<Vec<u8>, Diagnostic> {
     let pages_before = flow.front_matter(book, &contents, 0).len();
     let front = flow.front_matter(book, &contents, pages_before);
     let pages = front.into_iter().chain(flow.pages).zip(1..);
-    pdf::bind(Some(book.title), pages.map(|(page, number)| finished(page, number, book)))
+    pdf::bind(Some(book.title), &mut pages.map(|(page, number)| finished(page, number, book)))
 }
 
 /// The number and the title, and then the grade and the author.

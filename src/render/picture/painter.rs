@@ -1,6 +1,5 @@
 //! Gathers shapes and words into SVG elements, and keeps track of the room that they take.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use unicode_width::UnicodeWidthChar;
@@ -117,7 +116,7 @@ struct Elements {
 
 #[derive(Default)]
 pub struct Painter {
-    planes: BTreeMap<Plane, Elements>,
+    planes: [Elements; Plane::Words as usize + 1],
     area: Option<Area>,
 }
 
@@ -134,7 +133,7 @@ impl Painter {
     }
 
     fn path(&mut self, plane: Plane, brush: Brush) -> &mut String {
-        let paths = &mut self.planes.entry(plane).or_default().paths;
+        let paths = &mut self.planes[plane as usize].paths;
         let index = paths.iter().position(|(other, _)| *other == brush).unwrap_or_else(|| {
             paths.push((brush, String::new()));
             paths.len() - 1
@@ -179,7 +178,7 @@ impl Painter {
         let (x, y, size, text) =
             (Pixels(at.x), Pixels(at.y + 0.365 * size), Pixels(size), escape(text));
         let _ = writeln!(
-            self.planes.entry(plane).or_default().others,
+            self.planes[plane as usize].others,
             "<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" fill=\"{colour}\"{anchor}>{text}</text>"
         );
     }
@@ -193,7 +192,7 @@ impl Painter {
         let shift = (at - Spot { x: area.left, y: area.top } * scale) * CELL;
         let (x, y) = (shift.x.round() + 0.0, shift.y.round() + 0.0);
         let _ = write!(
-            self.planes.entry(Plane::Ground).or_default().others,
+            self.planes[Plane::Ground as usize].others,
             "<g transform=\"translate({x} {y}) scale({scale})\">\n{}</g>\n",
             other.elements()
         );
@@ -201,7 +200,7 @@ impl Painter {
 
     pub fn elements(&self) -> String {
         let mut svg = String::new();
-        for elements in self.planes.values() {
+        for elements in &self.planes {
             let opaque_first = [false, true].into_iter().flat_map(|translucent| {
                 elements.paths.iter().filter(move |(brush, _)| brush.translucent == translucent)
             });

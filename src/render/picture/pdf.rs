@@ -13,13 +13,13 @@ const LONGEST_SIDE: f32 = 14_400.0;
 
 /// One page, just as large as the sheet.
 pub fn pdf(sheet: &Sheet) -> Result<Vec<u8>, Diagnostic> {
-    bind(sheet.title.as_deref(), [super::page(sheet)])
+    bind(sheet.title.as_deref(), &mut std::iter::once(super::page(sheet)))
 }
 
 /// A pixel of a page becomes a point.
 pub(super) fn bind(
     title: Option<&str>,
-    pages: impl IntoIterator<Item = Page>,
+    pages: &mut dyn Iterator<Item = Page>,
 ) -> Result<Vec<u8>, Diagnostic> {
     const DRAWING: Name = Name(b"Drawing");
     let (mut pdf, mut next, mut leaves) = (Pdf::new(), Ref::new(1), Vec::new());

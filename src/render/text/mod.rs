@@ -8,9 +8,8 @@ mod polygons;
 mod spot;
 mod squares;
 
-use std::collections::BTreeSet;
-
 use canvas::Canvas;
+use puz_base::ordering::Order;
 use puz_language::grid::{Kind, Place};
 use puz_language::program::PlaceKind;
 
@@ -76,7 +75,7 @@ fn slants(scene: &Scene) -> Option<String> {
 }
 
 /// Gives the marks that can't be read off the canvas, too.
-fn draw(scene: &Scene, style: TextStyle) -> (Canvas, BTreeSet<u32>) {
+fn draw(scene: &Scene, style: TextStyle) -> (Canvas, Vec<u32>) {
     match scene.grid.kind {
         Kind::Squares(_) => squares::draw(scene, style),
         _ => polygons::draw(scene, style),
@@ -84,11 +83,15 @@ fn draw(scene: &Scene, style: TextStyle) -> (Canvas, BTreeSet<u32>) {
 }
 
 /// Adds each item that text shows. `add` says whether it is legible; the marks that aren't are given.
-fn add_items(scene: &Scene, mut add: impl FnMut(&Item) -> bool) -> BTreeSet<u32> {
+fn add_items(scene: &Scene, add: &mut dyn FnMut(&Item) -> bool) -> Vec<u32> {
     let items = scene.items.iter().filter(|item| item.pen.medium != Medium::Picture);
     // Marks come last, since they can be listed if they find their place taken.
     let (marks, others): (Vec<_>, Vec<_>) = items.partition(|item| item.pen.mark.is_some());
-    others.into_iter().chain(marks).filter(|item| !add(item)).filter_map(|it| it.pen.mark).collect()
+    let illegible = others.into_iter().chain(marks).filter(|item| !add(item));
+    let mut marks = Vec::from_iter(illegible.filter_map(|it| it.pen.mark));
+    marks.order_by(Ord::cmp);
+    marks.dedup();
+    marks
 }
 
 /// An edge or a link has no room for brackets, so its cells get them.

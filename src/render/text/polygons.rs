@@ -1,6 +1,6 @@
 //! Lays a scene of hexagons, triangles or any other cells out on a canvas, stroke by stroke.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use puz_base::ordering::Order;
 use puz_language::grid::{self, Kind, Place};
@@ -39,7 +39,7 @@ struct Layout<'a> {
     stretch: f32,
 }
 
-pub fn draw(scene: &Scene, style: TextStyle) -> (Canvas, BTreeSet<u32>) {
+pub fn draw(scene: &Scene, style: TextStyle) -> (Canvas, Vec<u32>) {
     let mut board =
         Board { scene, unicode: style.unicode, strokes: Vec::new(), spots: BTreeMap::new() };
     let is_ruled = matches!(scene.lattice, Lattice::Lines | Lattice::Dashes);
@@ -59,7 +59,7 @@ pub fn draw(scene: &Scene, style: TextStyle) -> (Canvas, BTreeSet<u32>) {
     if is_ruled && kind != Kind::Graph {
         scene.frame().for_each(|edge| board.along(edge, Weight::Solid, None));
     }
-    let undrawn = super::add_items(scene, |item| board.add(item));
+    let undrawn = super::add_items(scene, &mut |item| board.add(item));
     (board.paint(), undrawn)
 }
 

@@ -1,9 +1,10 @@
 //! Lays a scene of squares out on a canvas: strokes first, and what is written over them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use puz_language::board::{Direction, Place};
 use puz_language::program::Colour;
+use rustc_hash::FxHashSet;
 
 use super::TextStyle;
 use super::canvas::{Canvas, width};
@@ -34,7 +35,7 @@ const RIGHTWARD: usize = 2;
 const LEFTWARD: usize = 8;
 const ACROSS: usize = LEFTWARD | RIGHTWARD;
 
-pub fn draw(scene: &Scene, style: TextStyle) -> (Canvas, BTreeSet<u32>) {
+pub fn draw(scene: &Scene, style: TextStyle) -> (Canvas, Vec<u32>) {
     let mut board = Board {
         scene,
         unicode: style.unicode,
@@ -47,7 +48,7 @@ pub fn draw(scene: &Scene, style: TextStyle) -> (Canvas, BTreeSet<u32>) {
         let seams = scene.rulings().filter(|&edge| scene.grid.is_seam(edge));
         seams.for_each(|edge| board.along_edge(edge, Stroke::Dotted, Some(Colour::Grey)));
     }
-    let undrawn = super::add_items(scene, |item| board.add(item));
+    let undrawn = super::add_items(scene, &mut |item| board.add(item));
     (board.paint(), undrawn)
 }
 
@@ -271,7 +272,7 @@ impl Board<'_> {
                 canvas.set(row, column, character(ways), joint.colour);
             }
         }
-        let crossings = BTreeSet::from_iter(self.slashes.iter().map(|slash| (slash.0, slash.1)));
+        let crossings = FxHashSet::from_iter(self.slashes.iter().map(|slash| (slash.0, slash.1)));
         for &(point, rising, colour) in &self.slashes {
             let is_crossed = crossings.contains(&(point, !rising));
             let slashes = if self.unicode { ['╲', '╱', '╳'] } else { ['\\', '/', 'X'] };

@@ -1,12 +1,12 @@
 //! The forms of lines that run through cells: thermometers, arrows, lines between rings, and others.
 
-use std::collections::BTreeMap;
-
 use puz_language::grid::Spot;
+use rustc_hash::FxHashMap;
 
 use super::super::figures::Figures;
 use super::Sighting;
 use crate::draft::{Cell, Draft, joined};
+use crate::grouping::grouped;
 use crate::paint::Paint;
 use crate::sketch::{Shape, Stroke, is_centred, on_board, touched, under};
 
@@ -15,19 +15,18 @@ type Line = Vec<Cell>;
 /// For each group of strokes that look alike, the ways to see it, the likeliest first.
 pub fn sightings(figures: &Figures, draft: &Draft) -> Vec<Vec<Sighting>> {
     let mut all = Vec::new();
-    let mut groups: BTreeMap<_, (Vec<usize>, Vec<Line>)> = BTreeMap::new();
+    let mut looks = Vec::new();
     for (index, stroke) in figures.strokes.iter().enumerate() {
         if let Some(form) = diagonal(stroke, draft.width as f32) {
             let (clues, strokes) = (vec![Default::default()], vec![index]);
             all.push(vec![Sighting { form, clues, strokes, ..Sighting::default() }]);
         } else if let Some(line) = through_cells(stroke, draft) {
             let look = (!stroke.is_headed, &stroke.paint, (stroke.thickness * 32.0) as i32);
-            let (strokes, lines) = groups.entry(look).or_default();
-            strokes.push(index);
-            lines.push(line);
+            looks.push((look, (index, line)));
         }
     }
-    for ((is_plain, paint, _), (strokes, lines)) in groups {
+    for ((is_plain, paint, _), alike) in grouped(looks) {
+        let (strokes, lines): (Vec<usize>, Vec<Line>) = alike.into_iter().unzip();
         let group = Group { figures, draft, paint, lines };
         let mut seen = Vec::new();
         if is_plain {
@@ -83,11 +82,11 @@ struct Group<'a> {
 }
 
 /// Large shapes by each of their cells: a shape's index, and all its cells.
-type Heads = BTreeMap<Cell, (usize, Vec<Cell>)>;
+type Heads = FxHashMap<Cell, (usize, Vec<Cell>)>;
 
 impl Group<'_> {
     /// Shapes in the lines' own colour hide the others, so that a line can pass another's ring.
-    fn heads(&self, is_head: impl Fn(&Shape) -> bool) -> Heads {
+    fn heads(&self, is_head: &dyn Fn(&Shape) -> bool) -> Heads {
         let head = |(index, shape): (usize, &Shape)| {
             let is_large =
                 shape.width.min(shape.height) >= 0.5 && shape.width.max(shape.height) < 6.0;
@@ -171,7 +170,7 @@ impl Group<'_> {
         let is_own =
             |shape: &Shape| shape.fill.as_ref().is_some_and(|fill| fill.is_near(self.paint));
         let bulbs =
-            self.heads(|it| it.is_round && it.width <= 1.0 && it.height <= 1.0 && is_own(it));
+            self.heads(&|it| it.is_round && it.width <= 1.0 && it.height <= 1.0 && is_own(it));
         Some(Group::sighting(
             "bulb line",
             Group::rooted(self.pieces(&bulbs), &bulbs, false)?,
@@ -180,7 +179,7 @@ impl Group<'_> {
     }
 
     fn between(&self, form: &'static str, is_end: fn(&Shape) -> bool) -> Option<Sighting> {
-        let ends = self.heads(is_end);
+        let ends = self.heads(&is_end);
         let pieces = self.pieces(&ends);
         let has_both =
             |line: &Line| ends.contains_key(&line[0]) && ends.contains_key(&line[line.len() - 1]);
@@ -188,7 +187,7 @@ impl Group<'_> {
     }
 
     fn arrows(&self, is_headed: bool) -> Option<Sighting> {
-        let rings = self.heads(is_ring);
+        let rings = self.heads(&is_ring);
         let mut sighting = Sighting { form: "arrow", ..Sighting::default() };
         for line in Group::rooted(self.lines.clone(), &rings, is_headed)? {
             let (ring, bulb) = &rings[&line[0]];
@@ -204,7 +203,7 @@ impl Group<'_> {
 
     /// The lines as they are drawn. A stored solution may also bear out that those which touch are one.
     fn plain(&self) -> Vec<Sighting> {
-        let mut drawn = Group::sighting("line", self.lines.clone(), &Heads::new());
+        let mut drawn = Group::sighting("line", self.lines.clone(), &Heads::default());
         let is_on_a_line = |shape: &Shape| {
             let cell = on_board(&[under(shape.centre)], self.draft)
                 .filter(|_| touched(shape.centre).len() == 1);
@@ -223,7 +222,7 @@ impl Group<'_> {
         drawn.shapes = (0..self.figures.shapes.len())
             .filter(|&at| is_middle(&self.figures.shapes[at]))
             .collect();
-        let mut firsts = BTreeMap::new();
+        let mut firsts = FxHashMap::default();
         let cells = self
             .lines
             .iter()
@@ -231,14 +230,18 @@ impl Group<'_> {
             .flat_map(|(at, line)| line.iter().map(move |cell| (cell, at)));
         let touching =
             Vec::from_iter(cells.map(|(cell, at)| (*firsts.entry(cell).or_insert(at), at)));
-        let mut merged: BTreeMap<_, Line> = BTreeMap::new();
-        for (line, group) in self.lines.iter().zip(joined(self.lines.len(), touching)) {
-            chain(merged.entry(group).or_default(), line.clone());
+        // Groups are numbered in the order of their first lines.
+        let mut merged: Vec<Line> = Vec::new();
+        for (line, group) in
+            self.lines.iter().zip(joined(self.lines.len(), &touching).into_iter().flatten())
+        {
+            merged.resize(merged.len().max(group + 1), Line::new());
+            chain(&mut merged[group], line.clone());
         }
         if merged.len() == self.lines.len() || self.draft.solution.is_none() {
             return vec![drawn];
         }
-        let clues = merged.into_values().map(|line| (Vec::new(), vec![line])).collect();
+        let clues = merged.into_iter().map(|line| (Vec::new(), vec![line])).collect();
         vec![drawn.clone(), Sighting { clues, ..drawn }]
     }
 }

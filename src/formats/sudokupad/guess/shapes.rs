@@ -1,12 +1,14 @@
 //! The forms of what stands in one place: dots, signs, shading, and numbers outside the grid.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use puz_base::source::Failure;
 use puz_language::grid::Spot;
+use rustc_hash::FxHashSet;
 
 use super::{Guesser, Sighting};
 use crate::draft::{Cell, joined};
+use crate::grouping::{distinct, grouped};
 use crate::paint::Paint;
 use crate::sketch::{Shape, Stroke, is_centred, on_board, touched, under};
 
@@ -62,7 +64,7 @@ impl Guesser<'_> {
     fn pass_over_houses(&mut self) {
         let houses = self.draft.marks.iter().filter(|mark| mark.name == "extra_region");
         let houses = Vec::from_iter(houses.map(|mark| &mark.groups[0]));
-        let mut painted: BTreeMap<&Paint, (BTreeSet<Cell>, Vec<usize>)> = BTreeMap::new();
+        let mut painted = Vec::new();
         for (index, shape) in self.figures.shapes.iter().enumerate() {
             if let (Some(paint), false, "", Some(&[cell])) = (
                 &shape.fill,
@@ -70,15 +72,14 @@ impl Guesser<'_> {
                 &*shape.text,
                 on_board(&[under(shape.centre)], self.draft).as_deref(),
             ) {
-                let (cells, shapes) = painted.entry(paint).or_default();
-                cells.insert(cell);
-                shapes.push(index);
+                painted.push((paint, (cell, index)));
             }
         }
-        for (cells, shapes) in painted.into_values() {
+        for (_, alike) in grouped(painted) {
+            let (cells, shapes): (FxHashSet<Cell>, Vec<usize>) = alike.into_iter().unzip();
             let covered =
                 houses.iter().filter(|house| house.iter().all(|cell| cells.contains(cell)));
-            if BTreeSet::from_iter(covered.flat_map(|house| house.iter().copied())) == cells {
+            if FxHashSet::from_iter(covered.flat_map(|house| house.iter().copied())) == cells {
                 shapes.into_iter().for_each(|at| self.used_shapes[at] = true);
             }
         }
@@ -204,24 +205,24 @@ impl Guesser<'_> {
 
     /// Shaded cells as the areas that they form: each by itself, or all as copies of one another.
     fn shaded_areas(&self, shading: &Sighting) -> [Sighting; 2] {
-        let cells = BTreeSet::from_iter(shading.clues[0].1[0].iter().copied());
+        let cells = distinct(shading.clues[0].1[0].clone());
         let beside = |&(row, column): &Cell| {
             [(row + 1, column), (row, column + 1)].map(|it| ((row, column), it))
         };
         let pairs = cells.iter().flat_map(beside).filter(|(_, other)| cells.contains(other));
         let pairs = pairs.map(|(one, other)| (self.draft.index(one), self.draft.index(other)));
-        let mut areas = self.draft.areas(&joined(self.draft.width.pow(2), pairs));
+        let mut areas = self.draft.areas(&joined(self.draft.width.pow(2), &Vec::from_iter(pairs)));
         areas.retain(|area| cells.contains(&area[0]));
-        let mut copies: BTreeMap<_, Vec<Vec<Cell>>> = BTreeMap::new();
+        let mut copies = Vec::new();
         for area in &areas {
             let shape = area.iter().map(|it| (it.0 - area[0].0, it.1.wrapping_sub(area[0].1)));
-            copies.entry(Vec::from_iter(shape)).or_default().push(area.clone());
+            copies.push((Vec::from_iter(shape), area.clone()));
         }
         if cells.len() == self.draft.width {
-            areas = vec![cells.into_iter().collect()];
+            areas = vec![cells];
         }
         let apart = areas.into_iter().map(|area| (Vec::new(), vec![area])).collect();
-        let alike = copies.into_values().map(|areas| (Vec::new(), areas)).collect();
+        let alike = grouped(copies).into_iter().map(|(_, areas)| (Vec::new(), areas)).collect();
         [("shaded areas", alike), ("shaded area", apart)].map(|(form, clues)| Sighting {
             form,
             clues,
