@@ -24,6 +24,8 @@ mod scene;
 mod sheet;
 mod step;
 mod stones;
+#[cfg(test)]
+mod tests;
 mod text;
 mod words;
 

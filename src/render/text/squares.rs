@@ -31,7 +31,9 @@ struct Joint {
     colour: Option<Colour>,
 }
 
+const UPWARD: usize = 1;
 const RIGHTWARD: usize = 2;
+const DOWNWARD: usize = 4;
 const LEFTWARD: usize = 8;
 const ACROSS: usize = LEFTWARD | RIGHTWARD;
 
@@ -40,11 +42,15 @@ pub fn draw(scene: &Scene, style: TextStyle) -> (Canvas, Vec<u32>) {
         scene,
         unicode: style.unicode,
         joints: vec![Joint::default(); (2 * scene.grid.height + 1) * (2 * scene.grid.width + 1)],
+        frame: FxHashSet::default(),
         spots: BTreeMap::new(),
         slashes: Vec::new(),
     };
     if matches!(scene.lattice, Lattice::Lines | Lattice::Dashes) {
-        scene.frame().for_each(|edge| board.along_edge(edge, Stroke::Wall, None));
+        for edge in scene.frame() {
+            board.along_edge(edge, Stroke::Wall, None);
+            board.frame.insert(scene.grid.point(edge));
+        }
         let seams = scene.rulings().filter(|&edge| scene.grid.is_seam(edge));
         seams.for_each(|edge| board.along_edge(edge, Stroke::Dotted, Some(Colour::Grey)));
     }
@@ -56,6 +62,8 @@ struct Board<'a> {
     scene: &'a Scene,
     unicode: bool,
     joints: Vec<Joint>,
+    /// The middles of the edges that the frame runs along.
+    frame: FxHashSet<Point>,
     spots: BTreeMap<Point, Spot>,
     /// Where a slanting line passes, and whether it rises.
     slashes: Vec<(Point, bool, Option<Colour>)>,
@@ -271,6 +279,9 @@ impl Board<'_> {
                 };
                 canvas.set(row, column, character(ways), joint.colour);
             }
+            if joint.stroke > Stroke::Wall && self.frame.contains(&point) {
+                self.mend_frame(canvas, layout, point, joint);
+            }
         }
         let crossings = FxHashSet::from_iter(self.slashes.iter().map(|slash| (slash.0, slash.1)));
         for &(point, rising, colour) in &self.slashes {
@@ -278,6 +289,31 @@ impl Board<'_> {
             let slashes = if self.unicode { ['╲', '╱', '╳'] } else { ['\\', '/', 'X'] };
             let slash = slashes[if is_crossed { 2 } else { usize::from(rising) }];
             canvas.set(layout.row(point), layout.centre(point), slash, colour);
+        }
+    }
+
+    /// A line that leaves the board takes the joint from the frame, which still runs up to it.
+    fn mend_frame(&self, canvas: &mut Canvas, layout: &Layout, point: Point, joint: &Joint) {
+        let is_level = point.x & 1 == 1;
+        let along = if is_level { ACROSS } else { UPWARD | DOWNWARD };
+        if joint.ways & along != 0 {
+            return;
+        }
+        let (row, (start, length), centre) =
+            (layout.row(point), layout.columns(point), layout.centre(point));
+        for column in (start..start + length).filter(|&column| column != centre) {
+            canvas.set(row, column, if self.unicode { '─' } else { '-' }, None);
+        }
+        let crossing = match joint.ways {
+            UPWARD => '┸',
+            DOWNWARD => '┰',
+            LEFTWARD => '┥',
+            RIGHTWARD => '┝',
+            ACROSS => '┿',
+            _ => '╂',
+        };
+        if self.unicode && joint.stroke == Stroke::Line {
+            canvas.set(row, centre, crossing, joint.colour);
         }
     }
 
