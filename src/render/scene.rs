@@ -29,6 +29,8 @@ pub struct Scene {
     pub lattice: Lattice,
     /// Later items lie over earlier ones of the same sort.
     pub items: Vec<Item>,
+    /// A game's pieces of several filled cells, each in reading order.
+    pub pieces: Vec<Vec<Place>>,
     /// Each of the board's marks in words, for a medium that can't draw it.
     pub marks: Vec<String>,
     /// Lines under the board, for what has no place on it.

@@ -25,6 +25,9 @@ impl Scene {
         edges.sort_unstable();
         edges.dedup();
         edges.into_iter().for_each(|edge| self.add(Glyph::Wall(edge), Pen::default()));
+        if !are_drawn {
+            self.pieces = pieces.to_vec();
+        }
         let in_pieces = FxHashSet::from_iter(pieces.iter().flatten());
 
         let mut stones = stones.to_vec();

@@ -29,6 +29,7 @@ pub fn paint(scene: &Scene) -> Painter {
         has_corners: texts(Position::Corner).any(|at| scene.has_cell(at)),
         surfaces: FxHashMap::default(),
         walls: FxHashSet::default(),
+        lit_pieces: lit_pieces(scene),
     };
     board.rule();
     // Each sort needs to know what the sorts before it have left under it.
@@ -43,6 +44,24 @@ pub fn paint(scene: &Scene) -> Painter {
     board.painter
 }
 
+/// The pieces that are highlighted all over in one colour, by the centres of their cells.
+fn lit_pieces(scene: &Scene) -> FxHashMap<Point, &[Place]> {
+    let colours = FxHashMap::from_iter(scene.items.iter().filter_map(|item| match item.glyph {
+        Glyph::Highlight(place) => Some((place, item.pen.colour)),
+        _ => None,
+    }));
+    let mut lit = FxHashMap::default();
+    for piece in &scene.pieces {
+        if piece
+            .iter()
+            .all(|cell| colours.contains_key(cell) && colours.get(cell) == colours.get(&piece[0]))
+        {
+            lit.extend(piece.iter().map(|&cell| (scene.grid.point(cell), &piece[..])));
+        }
+    }
+    lit
+}
+
 pub struct Board<'a> {
     pub scene: &'a Scene,
     pub painter: Painter,
@@ -52,6 +71,7 @@ pub struct Board<'a> {
     pub has_corners: bool,
     surfaces: FxHashMap<Point, Surface>,
     walls: FxHashSet<Place>,
+    lit_pieces: FxHashMap<Point, &'a [Place]>,
 }
 
 /// What there is to write on at a point.
@@ -235,6 +255,13 @@ impl Board<'_> {
                 Brush::fill(colour),
                 &geometry::cell_shape(self.scene, point),
             );
+        } else if let Some(&piece) = self.lit_pieces.get(&point) {
+            // A ring in each cell would cut the piece up.
+            if point == self.scene.grid.point(piece[0]) {
+                for ring in geometry::outlines(self.scene, piece, 0.08) {
+                    self.painter.polygon(Plane::Highlight, Brush::stroke(colour, 0.12), &ring);
+                }
+            }
         } else {
             let corners = geometry::cell_shape(self.scene, point).into_iter();
             let inside = Vec::from_iter(corners.map(|corner| centre + (corner - centre) * 0.84));
