@@ -1,5 +1,6 @@
 //! The stones of a game: on cells, as pieces of several cells, and along edges.
 
+use puz_base::ordering::Order;
 use puz_language::board::Place;
 use puz_language::program::{Colour, PlaceKind, Position, Style, SymbolId};
 use puz_language::puzzle::Puzzle;
@@ -24,10 +25,13 @@ impl Scene {
         edges.sort_unstable();
         edges.dedup();
         edges.into_iter().for_each(|edge| self.add(Glyph::Wall(edge), Pen::default()));
+        if !are_drawn {
+            self.pieces = pieces.to_vec();
+        }
         let in_pieces = FxHashSet::from_iter(pieces.iter().flatten());
 
         let mut stones = stones.to_vec();
-        stones.sort_unstable();
+        stones.order_by(Ord::cmp);
         let (text, picture) =
             (Pen::default().only_in(Medium::Text), Pen::default().only_in(Medium::Picture));
         for (place, stone) in stones {

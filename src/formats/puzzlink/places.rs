@@ -3,11 +3,14 @@
 use std::ops::RangeInclusive;
 
 use puz_language::program::ClueSite;
+use rustc_hash::FxHashMap;
 
 use crate::draft::{Cell, Draft};
 
 /// How far down and across, in half cells. A cell's centre has two odd numbers.
 pub type Spot = (i32, i32);
+
+pub type Clues = FxHashMap<Spot, String>;
 
 pub enum Places {
     /// Cells, and places outside the grid.
@@ -69,7 +72,7 @@ impl Places {
     }
 
     /// The spots of a link's part, in one list.
-    pub fn list(&self, draft: &Draft, has_clue: impl Fn(Spot) -> bool) -> Vec<Spot> {
+    pub fn list(&self, draft: &Draft, has_clue: &dyn Fn(Spot) -> bool) -> Vec<Spot> {
         match self {
             Places::Sites(sites, depth) => {
                 let spots = sites.iter().flat_map(|&site| draft.spots(site));
@@ -152,9 +155,8 @@ impl Draft {
 
     /// The indices of the two cells on the sides of a border.
     pub(super) fn beside(&self, spot: Spot) -> Option<(usize, usize)> {
-        let index = |(row, column): Cell| (row - 1) * self.width + column - 1;
         let [one, other] = self.around(spot)[..] else { return None };
-        Some((index(one), index(other)))
+        Some((self.index(one), self.index(other)))
     }
 
     /// The spots of a site's picture, in its order.
@@ -192,7 +194,7 @@ impl Draft {
     }
 
     /// The regions that open sides join, in reading order. Holes are in none.
-    pub(super) fn flood(&self, is_open: impl Fn(usize, usize) -> bool) -> Vec<Option<usize>> {
+    pub(super) fn flood(&self, is_open: &dyn Fn(usize, usize) -> bool) -> Vec<Option<usize>> {
         let (width, cells) = (self.width, self.height * self.width);
         let mut regions = vec![None; cells];
         let mut count = 0;

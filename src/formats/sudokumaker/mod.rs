@@ -12,9 +12,11 @@ use serde_json::{Value as Json, json};
 
 use super::draft::{Cell, Draft, Picture, usual_boxes};
 use super::link::payload::{self, Damage};
+use super::origin::Origin;
 use super::sketch::Sketch;
-use super::sudokupad::{Metadata, Origin, integer, is_blank, items, other_keys, shown};
-use super::{quoted, span_of};
+use super::sudokupad::Metadata;
+use super::values::{integer, is_blank, items, other_keys, shown};
+use super::{quoted, span_of, too_many_cells};
 
 /// Keys that are read, or that have no bearing on the puzzle.
 const KNOWN: [&str; 15] = [
@@ -87,7 +89,7 @@ pub fn read(file: &Json, origin: &Origin, budget: &Budget) -> Result<Draft, Fail
     }
     let about =
         json!({ "title": json["name"], "author": json["author"], "rules": json["comment"] });
-    let metadata = Metadata::new(&about, std::iter::empty());
+    let metadata = Metadata::new(&about, &mut std::iter::empty());
     metadata.read_settings(&mut draft);
     metadata.read_prose(&mut draft, budget)?;
     Ok(draft)
@@ -116,9 +118,7 @@ fn blank(json: &Json, origin: &Origin) -> Result<Draft, Diagnostic> {
         }
     };
     if height * width > PUZZLE_CELLS as i64 {
-        return Err(
-            origin.fault("", &format!("this grid is past the limit of {PUZZLE_CELLS} cells"))
-        );
+        return Err(origin.fault("", &too_many_cells()));
     }
     let mut draft = Draft::new("sudoku", height as usize, width as usize);
     if (least..=most) != draft.digits() {

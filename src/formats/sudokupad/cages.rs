@@ -1,12 +1,15 @@
 //! SudokuPad's cages. Besides killer cages they state rows, columns and extra regions, and carry fog.
 
+use puz_base::ordering::Order;
 use puz_base::source::Diagnostic;
 use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 
+use super::fog;
 use super::frame::Frame;
-use super::{Origin, fog, integer, is_blank, items, other_keys, shown};
 use crate::draft::{Cell, Draft, Mark, names};
+use crate::origin::Origin;
+use crate::values::{integer, is_blank, items, other_keys, shown};
 
 /// Keys that are read, or that only give a cage its look.
 const KNOWN: [&str; 12] = [
@@ -94,7 +97,7 @@ fn read_cage(
     let total = total.filter(|_| is_clear);
     match (unique, total) {
         (Some(true), None) if is_house => {
-            cells.sort_unstable();
+            cells.order_by(Ord::cmp);
             return Some(cells);
         }
         (Some(true), _) | (None, Some(_)) => {

@@ -6,10 +6,10 @@ use puz_base::source::{Failure, NoFiles};
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use super::{is_blank, items, shown};
 use crate::carried::checksum;
 use crate::draft::{Draft, Picture};
 use crate::export::rules_in_words;
+use crate::values::{is_blank, items, shown};
 
 /// Keys that are read, or that have no bearing on the puzzle. Nor has a message: `msg…`.
 const KNOWN: [&str; 13] = [
@@ -61,7 +61,7 @@ pub struct Metadata {
 }
 
 impl Metadata {
-    pub fn new<'a>(json: &Json, tags: impl Iterator<Item = (&'a str, &'a str)>) -> Metadata {
+    pub fn new(json: &Json, tags: &mut dyn Iterator<Item = (&str, &str)>) -> Metadata {
         let mut entries: Vec<_> = tags.map(|(key, text)| (key.into(), text.into())).collect();
         for key in ["metaData", "metadata"] {
             match &json[key] {

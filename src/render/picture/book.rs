@@ -8,8 +8,9 @@ use puz_base::source::Diagnostic;
 use super::geometry::Spot;
 use super::painter::{Anchor, Brush, Label, Painter, Plane, text_width};
 use super::{CELL, Page, body, document, palette, paragraph, pdf};
-use crate::rules::{Heading, capitalised};
+use crate::heading::Heading;
 use crate::scene::Sheet;
+use crate::words::capitalised;
 
 const POINT: f32 = 1.0 / CELL;
 const MARGIN: f32 = 45.0 * POINT;
@@ -105,7 +106,7 @@ pub fn bind(book: &Book) -> Result<Vec<u8>, Diagnostic> {
     let pages_before = flow.front_matter(book, &contents, 0).len();
     let front = flow.front_matter(book, &contents, pages_before);
     let pages = front.into_iter().chain(flow.pages).zip(1..);
-    pdf::bind(Some(book.title), pages.map(|(page, number)| finished(page, number, book)))
+    pdf::bind(Some(book.title), &mut pages.map(|(page, number)| finished(page, number, book)))
 }
 
 /// The number and the title, and then the grade and the author.
