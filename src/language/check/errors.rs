@@ -11,6 +11,7 @@ pub type Checked<T> = Result<T, Diagnostic>;
 pub struct Errors(Vec<Diagnostic>);
 
 impl Errors {
+    #[cold]
     pub fn add(&mut self, error: Diagnostic) {
         let same = |other: &Diagnostic| other.span == error.span && other.message == error.message;
         if !self.is_full() && !self.0.iter().any(same) {

@@ -119,6 +119,7 @@ impl<'a> Call<'a> {
         Fault::undefined(self.span, Reason::Operation(self.builtin))
     }
 
+    #[cold]
     pub fn overflow(&self) -> Fault {
         let hint = "numbers must lie between -9223372036854775808 and 9223372036854775807";
         Diagnostic::at(self.span, "this number is too large").hint(hint).into()

@@ -83,6 +83,7 @@ impl From<Stop> for Fault {
 }
 
 impl Undefined {
+    #[cold]
     pub fn diagnostic(&self, program: &Program, grid: &Grid) -> Diagnostic {
         let (message, hint) = match self.reason {
             Reason::Absent => (

@@ -131,6 +131,14 @@ impl Expression {
         definitions: &[Definition],
         is_sought: impl Fn(&ExpressionKind) -> bool,
     ) -> Option<Span> {
+        self.search(definitions, &is_sought)
+    }
+
+    fn search(
+        &self,
+        definitions: &[Definition],
+        is_sought: &dyn Fn(&ExpressionKind) -> bool,
+    ) -> Option<Span> {
         let mut seen = rustc_hash::FxHashSet::default();
         let mut pending = vec![self];
         while let Some(part) = pending.pop() {
@@ -151,6 +159,10 @@ impl Expression {
 
     /// Lets `change` alter the expressions directly inside this one.
     pub fn for_each_child_mut(&mut self, mut change: impl FnMut(&mut Expression)) {
+        self.change_children(&mut change)
+    }
+
+    fn change_children(&mut self, change: &mut dyn FnMut(&mut Expression)) {
         use ExpressionKind::*;
         let children = match &mut self.kind {
             Literal(_) | Local(_) | Unset | Layer(_) | Marks(_) => Vec::new(),

@@ -61,7 +61,7 @@ impl ClueFieldId {
     pub const CLUE: ClueFieldId = ClueFieldId(0);
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Program {
     pub declarations: Declarations,
     pub settings: Settings,
@@ -82,6 +82,31 @@ pub struct Program {
     pub game: Option<Game>,
     pub objective: Option<Objective>,
     pub patterns: Vec<NamedPattern>,
+}
+
+// A derived `clone` is compiled again in each crate that calls it, and this one is large.
+impl Clone for Program {
+    #[inline(never)]
+    fn clone(&self) -> Program {
+        Program {
+            declarations: self.declarations.clone(),
+            settings: self.settings.clone(),
+            boards: self.boards.clone(),
+            symbols: self.symbols.clone(),
+            shapes: self.shapes.clone(),
+            definitions: self.definitions.clone(),
+            clue_fields: self.clue_fields.clone(),
+            clue_patterns: self.clue_patterns.clone(),
+            layers: self.layers.clone(),
+            reports: self.reports.clone(),
+            mark_kinds: self.mark_kinds.clone(),
+            rules: self.rules.clone(),
+            drawings: self.drawings.clone(),
+            game: self.game.clone(),
+            objective: self.objective.clone(),
+            patterns: self.patterns.clone(),
+        }
+    }
 }
 
 impl Program {

@@ -75,6 +75,7 @@ impl Reader<'_> {
     }
 }
 
+#[cold]
 fn no_cells(span: Span) -> Diagnostic {
     Diagnostic::at(span, "this grid has no cells").hint("give it a larger size")
 }

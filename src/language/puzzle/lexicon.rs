@@ -271,6 +271,7 @@ impl<'a> Lexicon<'a> {
     }
 
     /// The error for a token that `read` doesn't take.
+    #[cold]
     pub fn refuse(&self, token: &str, span: Span) -> Diagnostic {
         let mut forms = Vec::from_iter(
             self.patterns.iter().map(|(index, domains)| self.describe(*index, domains)),
@@ -388,6 +389,7 @@ pub(super) fn items<'t>(
     found
 }
 
+#[cold]
 pub(super) fn describe_domain(domain: &Domain, alphabet: &[char], symbols: &[String]) -> String {
     let text = |value: &Value| value_text(value, alphabet, symbols);
     match domain {

@@ -171,6 +171,7 @@ impl<'a> Binding<'a> {
         })
     }
 
+    #[cold]
     fn refuse(&self, span: Span, message: String) -> Diagnostic {
         let form = |parameter: &MarkParameter| {
             let name = parameter.name.to_uppercase();

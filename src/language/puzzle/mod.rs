@@ -187,11 +187,13 @@ impl Reader<'_> {
 }
 
 /// A count and its noun: `1 row`, `2 rows`.
+#[cold]
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// A user's token in backticks, cut short if it is long.
+#[cold]
 fn quoted(token: &str) -> String {
     match token.char_indices().nth(24) {
         Some((end, _)) => format!("`{}…`", &token[..end]),

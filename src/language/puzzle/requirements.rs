@@ -16,6 +16,7 @@ impl Reader<'_> {
         if errors.is_empty() { Ok(()) } else { Err(Failure::Invalid(errors)) }
     }
 
+    #[cold]
     fn unmet(self, broken: &Broken, board: &Board) -> Option<Diagnostic> {
         let Breach::Rule { rule, mark } = broken.breach else { return None };
         let rule = &self.program.rules[rule.index()];

@@ -307,6 +307,7 @@ fn lengths_of(side: &Drawn) -> Result<Vec<u64>, Diagnostic> {
     Ok(side.readings.0.iter().map(|reading| reading.tokens().count() as u64).collect())
 }
 
+#[cold]
 fn ambiguity(one: Size, other: Size) -> Diagnostic {
     let [first, second] = [one, other].map(|size| format!("{} x {}", size.height, size.width));
     let message = format!("this picture can be read as {first} or as {second}");

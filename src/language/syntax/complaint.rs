@@ -70,6 +70,7 @@ fn form(word: &str) -> Option<&'static str> {
 
 /// Says why a statement or a lone value failed at the token `at`, or just after it if its line
 /// `ended`.
+#[cold]
 pub fn complain(
     tokens: &[Token],
     at: usize,
@@ -104,6 +105,7 @@ pub fn complain(
     }
 }
 
+#[cold]
 pub fn nested_board(name: Span) -> Diagnostic {
     Diagnostic::at(
         name,

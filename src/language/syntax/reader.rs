@@ -56,6 +56,7 @@ impl<'a> Reader<'a> {
     }
 
     /// An unclosed quote or bracket, which this fails with, says more than pest's error.
+    #[cold]
     fn explain(&self, rule: Rule, error: Error<Rule>) -> Parsed<Diagnostic> {
         let tokens = tokens(self.source, self.statement)?;
         layout(&tokens)?;
@@ -89,6 +90,7 @@ impl<'a> Reader<'a> {
         Span::new(self.statement.file, self.source_offset(start), self.source_offset(end))
     }
 
+    #[inline(never)]
     pub fn name(&self, pair: Pair) -> Name {
         Name { text: pair.as_str().into(), span: self.span(&pair) }
     }
@@ -103,11 +105,13 @@ impl<'a> Reader<'a> {
     }
 
     /// The contents of a text.
+    #[inline(never)]
     pub fn text(&self, pair: Pair) -> Name {
         let span = self.span(&pair);
         Name { text: inside(pair.as_str(), span).0.replace("\"\"", "\""), span }
     }
 
+    #[inline(never)]
     pub fn number(&self, pair: &Pair) -> Parsed<i64> {
         self.digits(pair.as_str(), pair)
     }

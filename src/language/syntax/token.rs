@@ -97,6 +97,7 @@ pub fn tokens(text: &str, statement: Span) -> Result<Vec<Token<'_>>, Diagnostic>
 }
 
 /// Why no token starts with this character.
+#[cold]
 fn stray(first: char, at: Span) -> Diagnostic {
     if first == '{' {
         Diagnostic::at(at, "this `{` is never closed").hint("end the picture with `}`")

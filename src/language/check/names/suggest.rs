@@ -1,5 +1,6 @@
 //! The errors for names that mean nothing, each with a guess at what was meant.
 
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, FileId, Span, closest};
 
 use super::{Meaning, Names};
@@ -43,8 +44,12 @@ pub fn with_closest<'a>(
 }
 
 fn guess<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let known: Vec<_> =
-        known.into_iter().filter(|&name| name != typed && name.len() < 100).collect();
+    guess_among(typed, &mut known.into_iter())
+}
+
+#[cold]
+fn guess_among(typed: &str, known: &mut dyn Iterator<Item = &str>) -> Option<String> {
+    let known: Vec<_> = known.filter(|&name| name != typed && name.len() < 100).collect();
     let ours = OTHER_NAMES.iter().find(|(other, ours)| *other == typed && known.contains(ours));
     // Any one letter is a single step from any other.
     let near =
@@ -65,6 +70,7 @@ pub fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String> {
     })
 }
 
+#[cold]
 pub fn needs_players(word: &str, span: Span) -> Diagnostic {
     Diagnostic::at(span, format!("`{word}` belongs to a game, and there are no players"))
         .hint("add `players X, O`, or use a game: `use k-in-a-row`")
@@ -72,7 +78,7 @@ pub fn needs_players(word: &str, span: Span) -> Diagnostic {
 
 fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut names: Vec<_> = names.collect();
-    names.sort_unstable();
+    names.order_by(Ord::cmp);
     names.dedup();
     names
 }
@@ -94,6 +100,7 @@ impl Names<'_> {
 
     /// A hint to use a library file that declares `name` after one of `keywords`. Once a genre is
     /// in use, only its own variants are of any help.
+    #[cold]
     fn forgotten_use(&self, keywords: &[&str], name: &str) -> Option<String> {
         let has_rules = !self.layers.is_empty() || self.nobody.is_some();
         let declaring = library::names().into_iter().filter(|genre| {
@@ -223,6 +230,7 @@ impl Names<'_> {
         }
     }
 
+    #[cold]
     pub fn unknown_mark(&self, name: &Name) -> Diagnostic {
         let typed = name.text.as_str();
         let known = sorted(self.mark_names.names());
@@ -245,6 +253,7 @@ impl Names<'_> {
         sorted(self.values.names().filter(is_parameter))
     }
 
+    #[cold]
     pub fn unknown_parameter(&self, name: &Name) -> Diagnostic {
         let typed = name.text.as_str();
         let error =
@@ -269,6 +278,7 @@ impl Names<'_> {
         error.hint(hint)
     }
 
+    #[cold]
     pub fn unknown_symbol(&self, word: &str, span: Span) -> Diagnostic {
         let known = || self.symbol_names.iter().copied();
         let hint = guess(word, known())

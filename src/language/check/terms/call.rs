@@ -159,6 +159,7 @@ pub fn is_word(name: &str, is_called: bool) -> bool {
 }
 
 /// The ways in which a built-in function is written.
+#[cold]
 pub fn usage(name: &str) -> String {
     let forms = FUNCTIONS.iter().filter(|function| function.is_called(name));
     let forms: Vec<_> = forms.map(|function| format!("`{}`", function.0)).collect();

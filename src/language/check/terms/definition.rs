@@ -126,6 +126,7 @@ impl<'a> Typer<'a> {
     }
 
     /// The library's functions are tested, so an error inside one is the fault of its arguments.
+    #[cold]
     fn blame_call(&self, error: Diagnostic, name: &Name, types: &[Type], at: Span) -> Diagnostic {
         let built_in = |span: Span| self.names.is_built_in(span);
         let Some(inner) = error.span.filter(|_| !types.is_empty() && !built_in(at)) else {

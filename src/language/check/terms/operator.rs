@@ -156,6 +156,7 @@ fn apply_binary(
     Ok(builtin(operation, arguments, value_type, span))
 }
 
+#[cold]
 fn unfit(verb: &str, one: &Expression, other: &Expression, span: Span) -> Diagnostic {
     let message = format!("{} {verb} {}", describe(&one.value_type), describe(&other.value_type));
     let hint = match (&one.value_type, &other.value_type) {

@@ -160,11 +160,13 @@ pub fn fit(found: Expression, wanted: &Type) -> Checked<Expression> {
     })
 }
 
+#[cold]
 pub fn mismatch(found: &Expression, wanted: &str) -> Diagnostic {
     let message = format!("expected {wanted}, but this is {}", describe(&found.value_type));
     Diagnostic::at(found.span, message)
 }
 
+#[cold]
 pub fn conversion_hint(found: &Expression, wanted: &Type) -> Option<&'static str> {
     let is_clue = matches!(found.kind, ExpressionKind::Field(Field::Clue(_), _));
     let (inner, depth) = innermost(&found.value_type);
