@@ -4,8 +4,7 @@
 //! somewhere, this pass puts a call around it, which turns a code into its unknown and leaves any
 //! other number alone. Drawings turn it into the letter. No later phase knows of letters.
 
-use std::collections::BTreeSet;
-
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,7 +19,7 @@ use crate::program::{
 /// The letters of a board, and where they stand.
 #[derive(Default)]
 pub struct Letters {
-    pub layers: BTreeSet<LayerId>,
+    pub layers: FxHashSet<LayerId>,
     /// Those of clues, and their views too.
     pub fields: FxHashSet<ClueFieldId>,
     pub parameters: FxHashSet<(MarkKindId, u32)>,
@@ -93,7 +92,9 @@ fn add_decoders(
     let span = letters.first;
     let local = |position, value_type| expression(Kind::Local(position), value_type, span);
     let ids = [0, 1].map(|offset| DefinitionId(definitions.len() as u32 + offset));
-    let by_code = Vec::from_iter(letters.layers.iter().rev().copied().map(Some).chain([None]));
+    let mut by_code = Vec::from_iter(letters.layers.iter().copied().map(Some));
+    by_code.order_by_key(|letter| letter.map(LayerId::code));
+    by_code.push(None);
     let of_number = decision(&by_code, &local(0, Type::Number), meaning);
     let mut item = expression(Kind::Call(ids[0], vec![local(1, Type::Number)]), Type::Number, span);
     item.reads_unknowns = of_number.reads_unknowns;

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use include_dir::{Dir, DirEntry, File};
+use puz_base::ordering::Order;
 use puz_base::source::SourceFile;
 use puz_library::LIBRARY;
 
@@ -35,7 +36,7 @@ fn find(name: &str, ending: &str) -> Option<(&'static str, &'static str)> {
 pub fn names() -> Vec<&'static str> {
     let mut names: Vec<_> =
         files(".puz").map(|(name, _)| name).filter(|&name| name != PRELUDE).collect();
-    names.sort_unstable();
+    names.order_by(Ord::cmp);
     names
 }
 

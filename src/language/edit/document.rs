@@ -163,7 +163,7 @@ impl Document {
     /// Removes the statements in which these spans of the opened text start.
     pub fn remove_at(&mut self, spans: &[Span]) {
         let mut starts: Vec<_> = spans.iter().map(|span| span.start as usize).collect();
-        starts.sort_unstable();
+        starts.order_by(Ord::cmp);
         self.remove_entries(|_, entry| {
             let first = entry.origin.map(|origin| starts.partition_point(|&start| start < origin));
             first.and_then(|first| starts.get(first)).is_some_and(|&start| entry.holds(start))

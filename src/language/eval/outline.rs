@@ -1,9 +1,9 @@
 //! The built-in operations on a set of cells as a whole, and on named shapes.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use puz_base::source::Diagnostic;
+use rustc_hash::FxHashSet;
 
 use super::Fault;
 use super::builtin::Call;
@@ -47,7 +47,7 @@ fn named_cells(call: &Call) -> Result<List, Fault> {
 
 /// Each owner takes the first of its own cells that is still free, or else any free cell.
 fn seats(call: &Call) -> Result<List, Fault> {
-    let mut free = BTreeSet::from_iter(call.board.cells());
+    let (mut free, mut in_order) = (FxHashSet::from_iter(call.board.cells()), call.board.cells());
     let seat = |owner: &Value| {
         let own: Vec<Place> = match owner {
             &Value::Mark(mark) => {
@@ -56,7 +56,9 @@ fn seats(call: &Call) -> Result<List, Fault> {
             }
             cells => cells.flat_places(),
         };
-        own.into_iter().find(|cell| free.remove(cell)).or_else(|| free.pop_first())
+        own.into_iter()
+            .find(|cell| free.remove(cell))
+            .or_else(|| in_order.find(|cell| free.remove(cell)))
     };
     call.list(0)?.iter().map(seat).collect::<Option<List>>().ok_or_else(|| {
         let hint = "each value is shown in a cell of its own, so use a layer on places instead";

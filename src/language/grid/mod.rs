@@ -29,6 +29,7 @@ use mesh::Mesh;
 pub use motion::{Motion, Orientation};
 pub use page::Spot;
 pub use place::{Direction, Place, Point};
+use rustc_hash::FxHashSet;
 pub use shape::{Likeness, Shape};
 use smallvec::SmallVec;
 pub use tiling::Tiling;
@@ -215,8 +216,13 @@ impl Grid {
         cells: impl IntoIterator<Item = Place>,
         are_joined: impl Fn(Place, Place) -> bool,
     ) -> Vec<Vec<Place>> {
-        let (mut free, mut groups) = (std::collections::BTreeSet::from_iter(cells), Vec::new());
-        while let Some(first) = free.pop_first() {
+        let mut cells = Vec::from_iter(cells);
+        cells.sort_unstable();
+        let (mut free, mut groups) = (FxHashSet::from_iter(cells.iter().copied()), Vec::new());
+        for first in cells {
+            if !free.remove(&first) {
+                continue;
+            }
             let (mut group, mut done) = (vec![first], 0);
             while let Some(&cell) = group.get(done) {
                 group.extend(

@@ -244,7 +244,12 @@ fn points(reading: &Reading, connections: &[Connection], span: Span) -> Result<G
     }
     // The order of statements never matters, so the rows of faces go by their highest corners.
     faces.retain(|(row, _)| !row.is_empty());
-    faces.order_by_key(|(row, _)| std::collections::BTreeSet::from_iter(row.concat()));
+    faces.order_by_key(|(row, _)| {
+        let mut corners = row.concat();
+        corners.sort_unstable();
+        corners.dedup();
+        corners
+    });
     allow((faces.len() * faces.iter().map(|it| it.0.len()).max().unwrap_or(0) / 4) as u64, span)?;
     let rows = Vec::from_iter(faces.iter().map(|(row, _)| row.clone()));
     graph.of_faces(&rows).map_err(|BadFace(row, column, problem)| {

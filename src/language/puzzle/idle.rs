@@ -2,6 +2,7 @@
 //!
 //! Whoever wrote such a thing believes that it counts, so a verdict would be on another puzzle.
 
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Failure, FileId, Span};
 
 use super::reads::Reads;
@@ -107,7 +108,7 @@ impl Reader<'_> {
         };
         let idle = board.clues.iter().filter(|(place, clue)| !is_read(place.kind, clue));
         let mut idle = Vec::from_iter(idle.map(|(_, clue)| (clue.span, clue.pattern)));
-        idle.sort_unstable();
+        idle.order_by(Ord::cmp);
         idle.dedup_by_key(|&mut (_, pattern)| pattern);
         let Some(&(span, pattern)) = idle.iter().find(|it| !self.is_placeholder(it.1)) else {
             return Ok(());

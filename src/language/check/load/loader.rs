@@ -1,12 +1,11 @@
 //! Follows `use` from the user's file, and parses what is needed at once.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
 
 use puz_base::budget::Budget;
 use puz_base::limits;
 use puz_base::source::{Diagnostic, Failure, FileId, Files, SourceFile, Sources, Span, closest};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{File, Item, Renamings, renaming};
 use crate::check::{Checked, Errors, library};
@@ -27,7 +26,7 @@ struct Loader<'a> {
     budget: &'a Budget,
     files: Vec<File>,
     /// For each file, the layers that it and those that it uses declare, as it calls them.
-    layers: Vec<BTreeSet<String>>,
+    layers: Vec<FxHashSet<String>>,
     seen: FxHashMap<(Identity, Renamings, Option<usize>), usize>,
     /// The linked board that is being loaded, and its statements.
     board: Option<(usize, FileId, Vec<Span>)>,
@@ -55,8 +54,8 @@ pub fn files(
     let mut loader =
         Loader { reader, sources, budget, files, layers, seen, board, open, copies, bytes, errors };
     let prelude = loader.sources.add(library::file(library::PRELUDE).expect("it is embedded"));
-    loader.file(prelude, Renamings::new())?;
-    loader.file(own, Renamings::new())?;
+    loader.file(prelude, Renamings::default())?;
+    loader.file(own, Renamings::default())?;
     set_depths(&mut loader.files);
     for (name, value) in sets {
         loader.set(name, value)?;
@@ -116,7 +115,7 @@ impl Loader<'_> {
         let identity = (built_in, self.sources.file(id).name.clone());
         self.open.push(identity.clone());
         let items = self.items(id)?;
-        let (mut uses, mut layers, mut boards) = (Vec::new(), BTreeSet::new(), 0);
+        let (mut uses, mut layers, mut boards) = (Vec::new(), FxHashSet::default(), 0);
         for (span, statement) in items.iter().filter_map(|item| Some((item.span, item.parsed()?))) {
             let (found, name, written) = match statement {
                 Statement::UseLibrary(genre, written) => (find_genre(genre), genre, written),
@@ -147,7 +146,7 @@ impl Loader<'_> {
         }
         self.open.pop();
         let used = uses.iter().map(|&(used, _)| &self.files[used]);
-        renaming::keep_felt(&mut renamings, &self.sources.file(id).text, used);
+        renaming::keep_relevant(&mut renamings, &self.sources.file(id).text, used);
         let board = self.board.as_ref().map(|board| board.0);
         let key = (identity, renamings.clone(), board);
         let is_newest = self.sources.files.len() == id.0 as usize + 1;
@@ -186,7 +185,7 @@ impl Loader<'_> {
         let file = self.sources.add(self.sources.file(FileId(0)).clone());
         let statements = statements.iter().map(|&span| Span { file, ..span });
         self.board = Some((number, file, statements.collect()));
-        let index = self.file(file, Renamings::new());
+        let index = self.file(file, Renamings::default());
         self.board = None;
         index
     }
@@ -267,7 +266,7 @@ impl Loader<'_> {
             depth: 0,
             uses: Vec::new(),
             board: None,
-            renamings: Renamings::new(),
+            renamings: Renamings::default(),
             reaches,
         });
         Ok(())

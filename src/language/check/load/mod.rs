@@ -4,11 +4,11 @@ mod loader;
 mod renaming;
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
 
 pub use loader::files;
 use puz_base::ordering::Order;
 use puz_base::source::{FileId, Sources, Span};
+use renaming::Renamings;
 
 use super::Checked;
 use crate::program::{DeclaredFile, FileOrigin};
@@ -17,8 +17,6 @@ use crate::syntax::tree::Statement;
 
 /// The prelude's index among the files. Every other file stands after all that it uses.
 pub const PRELUDE: usize = 0;
-
-pub type Renamings = BTreeMap<String, String>;
 
 pub struct File {
     pub id: FileId,
@@ -52,7 +50,7 @@ impl File {
 
     /// What the puzzle calls the layer that this file calls `name`.
     pub fn renamed<'a>(&'a self, name: &'a str) -> &'a str {
-        self.renamings.get(name).map_or(name, String::as_str)
+        self.renamings.get(name).unwrap_or(name)
     }
 
     /// Whether this file uses the other, directly or not.

@@ -5,6 +5,7 @@
 //! that leaves a reading out, the file's expressions get a *view*: a field of its own, which the
 //! board fills from the other readings alone.
 
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
@@ -40,7 +41,7 @@ impl Clues {
         names: &Names,
     ) -> ClueFieldId {
         let mut files = Vec::from_iter(files.iter().map(|&file| names.files[file].id));
-        files.sort_unstable();
+        files.order_by(Ord::cmp);
         files.dedup();
         let view = Some(ClueView { of, files, of_regions });
         let index = self.fields.iter().position(|field| field.view == view).unwrap_or_else(|| {
