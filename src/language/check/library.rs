@@ -42,12 +42,12 @@ pub fn names() -> Vec<&'static str> {
 
 /// The text of one of `names`, or of the prelude.
 pub fn source(name: &str) -> Option<&'static str> {
-    Some(find(name, ".puz")?.1)
+    data(name, ".puz")
 }
 
 /// The text of the `.pzpr` file that lays out a genre's links.
 pub fn layout(name: &str) -> Option<&'static str> {
-    Some(find(name, ".pzpr")?.1)
+    data(name, ".pzpr")
 }
 
 /// Each name that puzz.link has for a genre, with the genre.

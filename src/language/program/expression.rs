@@ -120,6 +120,13 @@ pub enum Field {
     Owner,
 }
 
+impl ExpressionKind {
+    /// Whether it reads the regions itself, whatever its parts do.
+    pub fn reads_regions(&self) -> bool {
+        matches!(self, ExpressionKind::Builtin(Builtin::Regions | Builtin::RegionOf, _))
+    }
+}
+
 impl Expression {
     pub fn is_condition(&self) -> bool {
         matches!(self.value_type, Type::Truth)

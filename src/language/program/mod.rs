@@ -120,10 +120,9 @@ impl Program {
     }
 
     pub fn reads_regions(&self) -> bool {
-        let is_region = |kind: &ExpressionKind| {
-            matches!(kind, ExpressionKind::Builtin(Builtin::Regions | Builtin::RegionOf, _))
-        };
-        self.rules.iter().any(|rule| self.find_inside(&rule.condition, is_region).is_some())
+        self.rules
+            .iter()
+            .any(|rule| self.find_inside(&rule.condition, ExpressionKind::reads_regions).is_some())
     }
 
     /// The field that patterns name: `field` itself, or the one that it is a view of.

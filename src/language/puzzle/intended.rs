@@ -6,7 +6,7 @@ use puz_base::source::{Diagnostic, Failure, Span, closest};
 use rustc_hash::FxHashMap;
 
 use super::lexicon::{describe_domain, items};
-use super::picture::Token;
+use super::picture::{Readings, Token};
 use super::{Puzzle, quoted};
 use crate::board::{Domain, Filling, Place, Solution, Value};
 use crate::eval::Evaluator;
@@ -222,16 +222,26 @@ impl Puzzle {
         }
     }
 
+    /// The readings of a layer's picture, and whether it shows edges or links.
+    pub(super) fn layer_readings<'a>(
+        &'a self,
+        picture: Picture,
+        rows: &[Vec<Option<Place>>],
+        budget: &'a Budget,
+    ) -> (Readings<'a>, bool) {
+        let is_line = |place: &Place| matches!(place.kind, PlaceKind::Edge | PlaceKind::Link);
+        let has_lines = rows.iter().flatten().flatten().any(is_line);
+        let is_token = |word: &str| has_lines && word.chars().count() == 1;
+        (self.reader(budget).readings(picture, &is_token), has_lines)
+    }
+
     fn entries(
         &self,
         picture: Picture,
         canvas: &Canvas,
         budget: &Budget,
     ) -> Result<Vec<(Option<Place>, Value, Span)>, Diagnostic> {
-        let is_line = |place: &Place| matches!(place.kind, PlaceKind::Edge | PlaceKind::Link);
-        let has_lines = canvas.rows.iter().flatten().flatten().any(is_line);
-        let is_token = |word: &str| has_lines && word.chars().count() == 1;
-        let readings = self.reader(budget).readings(picture, &is_token);
+        let (readings, has_lines) = self.layer_readings(picture, &canvas.rows, budget);
         if canvas.places.last().is_some_and(|place| place.is_segment()) {
             if !matches!(canvas.domain, Domain::Truth) {
                 let message = "a picture can list only the segments of a yes-or-no layer";

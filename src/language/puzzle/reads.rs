@@ -98,7 +98,7 @@ impl Reads {
                     }
                 }
                 Kind::Marks(kind) => self.marks.extend([*kind]),
-                Kind::Builtin(Builtin::Regions | Builtin::RegionOf, _) => self.regions = true,
+                kind if kind.reads_regions() => self.regions = true,
                 Kind::Call(id, _) if self.definitions.insert(*id) => {
                     pending.push(&program.definitions[id.index()].body);
                 }

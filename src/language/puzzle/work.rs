@@ -89,10 +89,7 @@ impl Puzzle {
         let (declared, layout) =
             (&self.program.layers[layer.index()], &self.board.layers[layer.index()]);
         let rows = self.solution_places(declared.places.as_ref());
-        let is_line = |place: &Place| matches!(place.kind, PlaceKind::Edge | PlaceKind::Link);
-        let has_lines = rows.iter().flatten().flatten().any(is_line);
-        let is_token = |word: &str| has_lines && word.chars().count() == 1;
-        let readings = self.reader(budget).readings(picture, &is_token);
+        let (readings, has_lines) = self.layer_readings(picture, &rows, budget);
         let reading = readings.of_rows(&Vec::from_iter(rows.iter().map(Vec::len)))?;
         let mut labels = FxHashMap::default();
         for (&place, token) in rows.iter().flatten().zip(reading.tokens()) {

@@ -7,7 +7,7 @@
 //! of the next local.
 
 use crate::check::terms::term::iterate;
-use crate::check::terms::types::{builtin, expression, item_of, list_of, number};
+use crate::check::terms::types::{builtin, expression, item_type, list_of, number};
 use crate::program::{Builtin, Expression, ExpressionKind as Kind, Iteration, Type};
 
 /// Inside how many lists a value holds encoded lines, if it holds any.
@@ -142,12 +142,8 @@ fn bind(value: Expression, height: u32, body: impl FnOnce(Expression) -> Express
 
 fn map(list: Expression, height: u32, body: impl FnOnce(Expression) -> Expression) -> Expression {
     let span = list.span;
-    let body = body(expression(Kind::Local(height), item_type(&list), span));
+    let body = body(expression(Kind::Local(height), item_type(&list.value_type), span));
     iterate(Iteration::Map, list, body, span)
-}
-
-fn item_type(list: &Expression) -> Type {
-    item_of(&list.value_type).cloned().unwrap_or(Type::Nothing)
 }
 
 /// An operation whose result has the type and the span of `model`.
@@ -161,7 +157,7 @@ fn list<const N: usize>(items: [Expression; N]) -> Expression {
 }
 
 fn item(list: &Expression, position: Expression) -> Expression {
-    builtin(Builtin::Index, [list.clone(), position], item_type(list), list.span)
+    builtin(Builtin::Index, [list.clone(), position], item_type(&list.value_type), list.span)
 }
 
 fn first(list: &Expression) -> Expression {

@@ -6,7 +6,7 @@ use puz_base::source::Diagnostic;
 
 use crate::check::terms::scope::{Scope, Slot};
 use crate::check::terms::term::iterate;
-use crate::check::terms::types::{expression, item_of, list_of, literal, not};
+use crate::check::terms::types::{expression, item_type, list_of, literal, not};
 use crate::check::{Checked, Typer};
 use crate::program::{Expression, ExpressionKind as Kind, Field, Iteration, Literal, Rule, Type};
 use crate::syntax::tree;
@@ -86,7 +86,7 @@ impl Pass<'_, '_> {
         }
         match &mut condition.kind {
             Kind::Iterate { list, body, .. } => {
-                self.locals.push(item_of(&list.value_type).cloned().unwrap_or(Type::Nothing));
+                self.locals.push(item_type(&list.value_type));
                 self.instance(body, true);
                 self.locals.pop();
             }

@@ -10,8 +10,8 @@ use crate::check::terms::types::{cells, list_of};
 use crate::check::terms::wrong_count;
 use crate::check::{Checked, Typer};
 use crate::program::{
-    Between, Builtin, CluePicture, Connection, ExpressionKind, GridCells, GridExtent, GridSetting,
-    MoveUse, PieceSetting, RegionSetting, Setting,
+    Between, CluePicture, Connection, ExpressionKind, GridCells, GridExtent, GridSetting, MoveUse,
+    PieceSetting, RegionSetting, Setting,
 };
 use crate::syntax::tree::{Definition, Name, Statement, Term, TermKind};
 
@@ -218,9 +218,7 @@ fn computed_regions<'a>(
     }
     let regions =
         typer.known_term(value, &list_of(cells()), file, "regions other than a tiling")?;
-    let reads_regions =
-        |kind: &_| matches!(kind, ExpressionKind::Builtin(Builtin::Regions | Builtin::RegionOf, _));
-    match regions.find_inside(&typer.definitions.checked, reads_regions) {
+    match regions.find_inside(&typer.definitions.checked, ExpressionKind::reads_regions) {
         Some(read) => Err(Diagnostic::at(value.span, "the regions depend on themselves")
             .related(read, "they are read here")),
         None => Ok(RegionSetting::Computed(regions)),

@@ -6,14 +6,13 @@
 use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
-use super::field::Access;
+use super::field::{Access, Sought};
 use super::scope::Scope;
 use super::types::{CELL, builtin, common, describe, expression, literal, mismatch, number};
 use crate::check::Checked;
 use crate::check::names::Distance;
 use crate::program::{
-    Builtin, Definition, DefinitionId, Expression, ExpressionKind as Kind, LinkedBoard, Literal,
-    PlaceKind, Type,
+    Builtin, Expression, ExpressionKind as Kind, LinkedBoard, Literal, PlaceKind, Type,
 };
 use crate::syntax::tree::{Name, Term};
 
@@ -83,10 +82,9 @@ impl<'a> Typer<'a> {
     pub(super) fn access_by_board(
         &mut self,
         kind: PlaceKind,
-        name: &str,
-        at: Span,
-        file: usize,
+        sought: Sought,
     ) -> Checked<Option<Access>> {
+        let Sought { name, at, file, .. } = sought;
         let (names, subject) = (self.names, Type::Place(kind));
         let owners = || names.fields.all(name).iter().map(|known| &names.files[known.file]);
         let depends_on_board = owners().any(|file| file.board.is_some())
@@ -107,7 +105,8 @@ impl<'a> Typer<'a> {
             if name == "clue" && !has_clues {
                 continue;
             }
-            let Some(access) = self.access(&subject, name, at, file, Distance::BuiltIn)? else {
+            let on_board = Sought { file, within: Distance::BuiltIn, ..sought };
+            let Some(access) = self.access(&subject, on_board)? else {
                 continue;
             };
             let value = self.read(access, local.clone(), at);
@@ -163,10 +162,5 @@ impl<'a> Typer<'a> {
         let name = LinkedBoard::definition_name(&self.names.boards[board].0.text);
         let id = self.define(name, arguments.len(), body);
         self.call_of(id, arguments, at)
-    }
-
-    pub(super) fn define(&mut self, name: String, arity: usize, body: Expression) -> DefinitionId {
-        self.definitions.checked.push(Definition { name, arity, body });
-        DefinitionId(self.definitions.checked.len() as u32 - 1)
     }
 }

@@ -5,7 +5,7 @@ use puz_base::source::{Diagnostic, Span};
 use super::Typer;
 use super::scope::Scope;
 use super::types::{
-    self, CELL, builtin, cells, common, expression, fit, item_of, list_of, literal,
+    self, CELL, builtin, cells, common, expression, fit, item_of, item_type, list_of, literal,
 };
 use super::types::{mismatch, number, places};
 use crate::check::Checked;
@@ -189,7 +189,7 @@ impl Kind {
             Kind::Segments if *first == places(PlaceKind::Vertex) => places(PlaceKind::Edge),
             Kind::Segments => places(PlaceKind::Link),
             Kind::First => first.clone(),
-            Kind::Item => item_of(first).cloned().unwrap_or(Type::Nothing),
+            Kind::Item => item_type(first),
             Kind::Firsts => list_of(first.clone()),
         }
     }

@@ -10,7 +10,7 @@ use puz_base::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::Typer;
-use super::types::{common, describe, expression, item_of, list_of, literal};
+use super::types::{common, describe, expression, item_type, list_of, literal};
 use crate::check::Checked;
 use crate::check::load::are_beside;
 use crate::check::names::{ClueUse, Names, WrittenPattern};
@@ -106,7 +106,7 @@ impl<'a> Typer<'a> {
             (_, Some(known)) => return Ok(known.clone()),
             (Some(word), _)
                 if self.names.values.all(word).is_empty()
-                    && let Some(content) = self.newer_content(word, kind.span) =>
+                    && let Some(content) = self.yielding_content(word, kind.span) =>
             {
                 return Ok(content);
             }
@@ -120,8 +120,8 @@ impl<'a> Typer<'a> {
         Ok(self.clues.contents.entry(kind.span).or_insert(FieldContent::OneOf(content)).clone())
     }
 
-    /// The kinds of field whose names a file may also have given to a list of its own.
-    fn newer_content(&self, word: &str, span: Span) -> Option<FieldContent> {
+    /// The kinds of field that give way to a list of the same name.
+    fn yielding_content(&self, word: &str, span: Span) -> Option<FieldContent> {
         Some(match word {
             "arrows" => FieldContent::Arrows,
             "pattern" => FieldContent::Pattern,
@@ -206,9 +206,7 @@ impl<'a> Typer<'a> {
                 FieldContent::Arrows => list_of(Type::Direction),
                 FieldContent::Pattern => Type::Text,
                 FieldContent::Arrow => Type::Direction,
-                FieldContent::OneOf(values) => {
-                    item_of(&values.value_type).cloned().unwrap_or(Type::Nothing)
-                }
+                FieldContent::OneOf(values) => item_type(&values.value_type),
             };
             let Some(both) = common(&before, &here) else {
                 let name = &self.clues.fields[field.index()].name;

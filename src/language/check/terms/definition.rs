@@ -51,6 +51,11 @@ impl<'a> Definitions<'a> {
 }
 
 impl<'a> Typer<'a> {
+    pub(super) fn define(&mut self, name: String, arity: usize, body: Expression) -> DefinitionId {
+        self.definitions.checked.push(Definition { name, arity, body });
+        DefinitionId(self.definitions.checked.len() as u32 - 1)
+    }
+
     #[inline(never)]
     pub(super) fn call_definition(
         &mut self,
@@ -112,9 +117,7 @@ impl<'a> Typer<'a> {
         match body {
             Ok(body) => {
                 *outcome = Some(Ok(()));
-                let id = DefinitionId(self.definitions.checked.len() as u32);
-                let name = written.name.text.clone();
-                self.definitions.checked.push(Definition { name, arity: key.1.len(), body });
+                let id = self.define(written.name.text.clone(), key.1.len(), body);
                 self.definitions.instances.insert(key, (id, depth));
                 Ok(id)
             }

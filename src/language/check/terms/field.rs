@@ -17,7 +17,7 @@ use crate::program::{
 };
 use crate::syntax::tree::{Name, Term};
 
-/// These give way to any declaration of the same name, as files had those names first.
+/// The properties that give way to any declaration of the same name.
 pub const YIELDING: [&str; 7] =
     ["edge", "link", "form", "rectangular", "square", "thin", "symmetric"];
 
@@ -48,6 +48,22 @@ pub const PROPERTIES: [&str; 25] = [
     "owner",
     "empty",
 ];
+
+/// A name that is sought as a field, and where it is written.
+#[derive(Clone, Copy)]
+pub(super) struct Sought<'n> {
+    pub name: &'n str,
+    pub at: Span,
+    pub file: usize,
+    /// Only declarations within this distance of `file` count.
+    pub within: Distance,
+}
+
+impl<'n> Sought<'n> {
+    fn anywhere(name: &'n Name, scope: &Scope) -> Sought<'n> {
+        Sought { name: &name.text, at: name.span, file: scope.file, within: Distance::Foreign }
+    }
+}
 
 /// How a name is read from a subject of one type.
 pub(super) enum Access {
@@ -112,22 +128,15 @@ pub fn geometry(subject: &Type, name: &str) -> Option<(Builtin, Type)> {
 }
 
 impl<'a> Typer<'a> {
-    /// How to read `name` from the subject itself: a list's items are not looked at.
-    /// Only declarations `within` that distance of `file` count.
-    pub(super) fn access(
-        &mut self,
-        subject: &Type,
-        name: &str,
-        at: Span,
-        file: usize,
-        within: Distance,
-    ) -> Checked<Option<Access>> {
+    /// How to read a name from the subject itself: a list's items are not looked at.
+    pub(super) fn access(&mut self, subject: &Type, sought: Sought) -> Checked<Option<Access>> {
+        let Sought { name, within, .. } = sought;
         let (near, far) = (Distance::Own..=Distance::Prelude, Distance::Outer..=within);
         let near = if YIELDING.contains(&name) { Distance::Own..=within } else { near };
-        if let Some(access) = self.access_of_owner(subject, name, at, file, within)? {
+        if let Some(access) = self.access_of_owner(subject, sought)? {
             return Ok(Some(access));
         }
-        if let Some(access) = self.region_clue(subject, name, at, file, within)? {
+        if let Some(access) = self.region_clue(subject, sought)? {
             return Ok(Some(access));
         }
         match subject {
@@ -140,8 +149,7 @@ impl<'a> Typer<'a> {
                     // The items may be cells, or lists of them.
                     return Ok(Some(Access::Builtin(operation, Type::Nothing)));
                 }
-                let hidden =
-                    matches!(self.declared_access(item, name, at, file, near), Ok(Some(_)));
+                let hidden = matches!(self.declared_access(item, sought, near), Ok(Some(_)));
                 return Ok((!hidden).then_some(Access::Builtin(operation, value_type)));
             }
             Type::Mark(kind) => {
@@ -152,20 +160,20 @@ impl<'a> Typer<'a> {
                 }
             }
             &Type::Place(kind) => {
-                if let Some(access) = self.access_by_board(kind, name, at, file)? {
+                if let Some(access) = self.access_by_board(kind, sought)? {
                     return Ok(Some(access));
                 }
             }
             _ => {}
         }
-        let unsuited = match self.declared_access(subject, name, at, file, near) {
+        let unsuited = match self.declared_access(subject, sought, near) {
             Ok(Some(access)) => return Ok(Some(access)),
             other => other,
         };
-        match self.built_in_access(subject, name, at, file)? {
+        match self.built_in_access(subject, sought)? {
             Some(access) => Ok(Some(access)),
             None => self
-                .declared_access(subject, name, at, file, far)?
+                .declared_access(subject, sought, far)?
                 .map_or(unsuited, |access| Ok(Some(access))),
         }
     }
@@ -174,11 +182,10 @@ impl<'a> Typer<'a> {
     fn declared_access(
         &mut self,
         subject: &Type,
-        name: &str,
-        at: Span,
-        file: usize,
+        sought: Sought,
         distances: RangeInclusive<Distance>,
     ) -> Checked<Option<Access>> {
+        let Sought { name, at, file, .. } = sought;
         let mut unsuited = None;
         let candidates = self.names.fields.find(name, file, self.names.files);
         for &(distance, known) in &candidates {
@@ -220,13 +227,8 @@ impl<'a> Typer<'a> {
     }
 
     #[inline(never)]
-    fn built_in_access(
-        &mut self,
-        subject: &Type,
-        name: &str,
-        at: Span,
-        file: usize,
-    ) -> Checked<Option<Access>> {
+    fn built_in_access(&mut self, subject: &Type, sought: Sought) -> Checked<Option<Access>> {
+        let Sought { name, at, file, .. } = sought;
         let field = |field, value_type| Some(Access::Field(field, value_type));
         Ok(match (name, subject) {
             ("clue", &Type::Place(kind)) => (self.clue_field(ClueFieldId::CLUE, kind, file, at)?)
@@ -302,8 +304,9 @@ impl<'a> Typer<'a> {
         if is_taken && YIELDING.contains(&name) {
             return Ok(None);
         }
+        let sought = Sought { name, at: span, file: scope.file, within };
         for slot in scope.items() {
-            match self.access(&scope.slots[slot].value_type, name, span, scope.file, within) {
+            match self.access(&scope.slots[slot].value_type, sought) {
                 Ok(Some(access)) => {
                     return Ok(Some(self.read(access, scope.slot(slot, span), span)));
                 }
@@ -338,13 +341,7 @@ impl<'a> Typer<'a> {
     ) -> Checked<Expression> {
         let mut lists = Vec::new();
         let access = loop {
-            if let Some(access) = self.access(
-                &subject.value_type,
-                &name.text,
-                name.span,
-                scope.file,
-                Distance::Foreign,
-            )? {
+            if let Some(access) = self.access(&subject.value_type, Sought::anywhere(name, scope))? {
                 break access;
             }
             let Type::List(item) = &subject.value_type else {
@@ -391,9 +388,7 @@ impl<'a> Typer<'a> {
                 let field = self.any_clue(kind, scope.file, name.span)?;
                 Some(Access::Field(Field::Clue(field), Type::Nothing))
             }
-            (text, subject) => {
-                self.access(subject, text, name.span, scope.file, Distance::Foreign)?
-            }
+            (_, subject) => self.access(subject, Sought::anywhere(name, scope))?,
         };
         match access {
             Some(access) => Ok(self.presence(access, subject, span)),

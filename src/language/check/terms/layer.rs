@@ -4,12 +4,12 @@ use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
 use super::scope::Scope;
-use super::types::{self, cells, fit, item_of, list_of, literal, mismatch};
+use super::types::{self, cells, fit, item_of, item_type, list_of, literal, mismatch};
 use crate::check::Checked;
 use crate::check::names::{Distance, Names};
 use crate::program::{
-    Expression, ExpressionKind, Field, Layer, LayerContent, LayerId, Literal, PlaceKind, Rule,
-    Shapes, Stored, Type,
+    Expression, ExpressionKind, Field, Layer, LayerContent, LayerId, Literal, PlaceKind, Role,
+    Rule, Shapes, Stored, Type,
 };
 use crate::syntax::tree::{self, Content, Name, Term, TermKind};
 
@@ -18,13 +18,23 @@ pub struct Layers {
     pub(super) checked: Vec<Option<Layer>>,
     /// The tiling that `regions` stands for.
     pub regions: Option<LayerId>,
-    /// What the board must meet for two declarations to be one layer.
+    /// The rules that declarations imply, such as what lets two of them be one layer.
     pub requirements: Vec<Rule>,
 }
 
 impl Layers {
     pub fn new(names: &Names) -> Layers {
         Layers { checked: vec![None; names.layers.len()], regions: None, requirements: Vec::new() }
+    }
+
+    pub(super) fn demand(
+        &mut self,
+        role: Role,
+        sentence: String,
+        condition: Expression,
+        span: Span,
+    ) {
+        self.requirements.push(Rule { sentence, role, mark: None, condition, span });
     }
 
     pub fn into_checked(self) -> Vec<Layer> {
@@ -43,9 +53,7 @@ pub fn place_kind(places: &Expression) -> PlaceKind {
 pub(super) fn value_type(content: &LayerContent) -> Type {
     match content {
         LayerContent::Truth => Type::Truth,
-        LayerContent::OneOf(values) => {
-            item_of(&values.value_type).cloned().unwrap_or(Type::Nothing)
-        }
+        LayerContent::OneOf(values) => item_type(&values.value_type),
         LayerContent::Tiling { .. } => cells(),
     }
 }

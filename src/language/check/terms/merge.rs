@@ -7,7 +7,7 @@ use super::layer::{place_kind, value_type};
 use super::types::{self, builtin, common, describe, list_of, literal, number, plural};
 use crate::check::Checked;
 use crate::program::{
-    Builtin, Expression, ExpressionKind, Layer, LayerContent, Literal, Role, Rule, Shapes, Type,
+    Builtin, Expression, ExpressionKind, Layer, LayerContent, Literal, Role, Shapes, Type,
 };
 
 impl Typer<'_> {
@@ -32,8 +32,7 @@ impl Typer<'_> {
         })?;
         for (what, condition) in conditions {
             let sentence = format!("Both layers `{name}` {what}; to keep them apart, {remedy}");
-            let rule = Rule { sentence, role: Role::Requirement, mark: None, condition, span: at };
-            self.layers.requirements.push(rule);
+            self.layers.demand(Role::Requirement, sentence, condition, at);
         }
         Ok(layer)
     }

@@ -3,7 +3,9 @@
 use puz_base::source::{Diagnostic, Span};
 
 use super::scope::Scope;
-use super::types::{builtin, common, describe, expression, fit, item_of, list_of, not, number};
+use super::types::{
+    builtin, common, describe, expression, fit, item_of, item_type, list_of, not, number,
+};
 use super::{Typer, types};
 use crate::check::Checked;
 use crate::program::{Builtin, Expression, ExpressionKind, Literal, Type};
@@ -119,7 +121,7 @@ fn apply_binary(
         (Divide, ..) => (Builtin::Divide, numbers(left, right)?, Number),
         (Remainder, ..) => (Builtin::Remainder, numbers(left, right)?, Number),
         (Index, ..) => {
-            let item = item_of(&left_type).cloned().unwrap_or(Nothing);
+            let item = item_type(&left_type);
             (Builtin::Index, [fit(left, &any_list())?, fit(right, &Number)?], item)
         }
         (In, ..) => {

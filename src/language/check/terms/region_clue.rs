@@ -6,13 +6,13 @@
 use puz_base::source::Span;
 
 use super::Typer;
-use super::field::Access;
+use super::field::{Access, Sought};
 use super::term::iterate;
 use super::types::{CELL, builtin, cells, expression, list_of, number};
 use crate::check::Checked;
 use crate::check::names::{Distance, Meaning};
 use crate::program::{
-    Builtin, ClueFieldId, ClueSite, Expression, ExpressionKind, Field, Iteration, Role, Rule, Type,
+    Builtin, ClueFieldId, ClueSite, Expression, ExpressionKind, Field, Iteration, Role, Type,
 };
 
 impl Typer<'_> {
@@ -20,11 +20,9 @@ impl Typer<'_> {
     pub(super) fn region_clue(
         &mut self,
         subject: &Type,
-        name: &str,
-        at: Span,
-        file: usize,
-        within: Distance,
+        sought: Sought,
     ) -> Checked<Option<Access>> {
+        let Sought { name, at, file, within } = sought;
         if *subject != cells() {
             return Ok(None);
         }
@@ -76,13 +74,7 @@ impl Typer<'_> {
         let regions = builtin(Builtin::Regions, [], list_of(cells()), span);
         let condition = iterate(Iteration::Every, regions, is_alone, span);
         let sentence = "A region has at most one clue".into();
-        self.layers.requirements.push(Rule {
-            sentence,
-            role: Role::Convention,
-            mark: None,
-            condition,
-            span,
-        });
+        self.layers.demand(Role::Convention, sentence, condition, span);
         Ok(())
     }
 

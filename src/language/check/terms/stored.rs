@@ -7,18 +7,19 @@
 use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
-use super::field::Access;
+use super::field::{Access, Sought};
 use super::layer::value_type;
 use super::term::iterate;
 use super::types::{
-    CELL, builtin, cells, expression, fit, item_of, list_of, literal, mismatch, not, number,
+    CELL, builtin, cells, expression, fit, item_of, item_type, list_of, literal, mismatch, not,
+    number,
 };
 use crate::check::Checked;
-use crate::check::names::{Distance, Meaning};
+use crate::check::names::Meaning;
 use crate::grid::Direction;
 use crate::program::{
-    Builtin, Expression, ExpressionKind, Field, Iteration, Layer, LayerId, Literal, Role, Rule,
-    Stored, SymbolId, Type,
+    Builtin, Expression, ExpressionKind, Field, Iteration, Layer, LayerId, Literal, Role, Stored,
+    SymbolId, Type,
 };
 use crate::syntax::tree::{self, Content, Term, TermKind};
 
@@ -103,7 +104,7 @@ impl<'a> Typer<'a> {
             (stored.nothing, values) = (Some(nothing), more);
         }
         if stored.has_arrows || may_be_empty {
-            let item = item_of(&values.value_type).cloned().unwrap_or(Type::Nothing);
+            let item = item_type(&values.value_type);
             stored.reading = Some(self.define("layer".into(), 1, reading(stored, item, span)));
         }
         Ok(values)
@@ -129,14 +130,7 @@ impl<'a> Typer<'a> {
             let has_zero =
                 builtin(Builtin::Contains, [values.clone(), item.clone()], Type::Truth, span);
             let sentence = "A layer that may hold nothing has no 0 among its numbers".into();
-            let condition = not(has_zero, span);
-            self.layers.requirements.push(Rule {
-                sentence,
-                role: Role::Requirement,
-                mark: None,
-                condition,
-                span,
-            });
+            self.layers.demand(Role::Requirement, sentence, not(has_zero, span), span);
         }
         let list_type = list_of(item.value_type.clone());
         let only = expression(ExpressionKind::List(vec![item]), list_type.clone(), span);
@@ -169,11 +163,9 @@ impl<'a> Typer<'a> {
     pub(super) fn access_of_owner(
         &mut self,
         subject: &Type,
-        name: &str,
-        at: Span,
-        file: usize,
-        within: Distance,
+        sought: Sought,
     ) -> Checked<Option<Access>> {
+        let Sought { name, at, file, within } = sought;
         if *subject != cells() && !matches!(subject, Type::Mark(_)) {
             return Ok(None);
         }

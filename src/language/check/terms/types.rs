@@ -27,6 +27,11 @@ pub fn item_of(list: &Type) -> Option<&Type> {
     }
 }
 
+/// The same, but `Nothing` for what is no list.
+pub fn item_type(list: &Type) -> Type {
+    item_of(list).cloned().unwrap_or(Type::Nothing)
+}
+
 /// What is left when every list is opened, and how many there were.
 pub fn innermost(mut value_type: &Type) -> (&Type, usize) {
     let mut depth = 0;

@@ -10,7 +10,7 @@ pub(super) use rules::rewrite;
 use super::read_board;
 use crate::board::{Board, Linked, Mark, Place};
 use crate::grid::Grid;
-use crate::program::{Builtin, ExpressionKind, LayerContent, Program, Role, Rule, Squares};
+use crate::program::{ExpressionKind, LayerContent, Program, Role, Rule, Squares};
 
 /// The columns between two boards: a margin for the clues of each, and one to tell those apart.
 const GAP: usize = 3;
@@ -87,13 +87,11 @@ fn alone(program: &Program, board: usize) -> Program {
     own.boards.clear();
     let is_own = |span: Span| program.board_of(span) == Some(board);
     // The rules outside the boards may be the only ones that read its clues, regions or marks.
-    let is_region =
-        |kind: &_| matches!(kind, ExpressionKind::Builtin(Builtin::Regions | Builtin::RegionOf, _));
     let may_read_it = |rule: &Rule| {
         rule.role == Role::Rule
             && program.board_of(rule.span).is_none()
             && (own.settings.regions.is_some()
-                || program.find_inside(&rule.condition, is_region).is_none())
+                || program.find_inside(&rule.condition, ExpressionKind::reads_regions).is_none())
     };
     own.rules.retain(|rule| is_own(rule.span) || may_read_it(rule));
     own.reports.retain(|report| is_own(report.places.span));
