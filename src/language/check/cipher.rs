@@ -8,8 +8,8 @@ use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::terms::term::iterate;
-use super::terms::types::{builtin, expression, list_of, literal, number};
+use super::build::{builtin, expression, iterate, literal, number};
+use super::terms::types::list_of;
 use crate::program::{
     Builtin, ClueFieldId, Definition, DefinitionId, Expression, ExpressionKind as Kind, Field,
     Form, Iteration, LayerContent, LayerId, Literal, MarkKindId, Program, RegionSetting, Role,

@@ -6,10 +6,12 @@
 //! | `names` | notes what each file declares, and says what a name means in a file |
 //! | `terms` | types expressions, and the definitions, layers, clues and marks that they name |
 //! | `statements` | goes through the settings, rules, drawings and game, and builds the program |
+//! | `build` | makes typed expressions of their parts |
 //! | `closed_lines` | rewrites the rules of marks whose line ends where it began |
 //! | `cipher` | rewrites the rules of a board whose clues or marks hold letters, once it is read |
 
-pub mod cipher;
+pub(crate) mod build;
+pub(crate) mod cipher;
 mod closed_lines;
 mod errors;
 pub mod index;
@@ -22,14 +24,6 @@ mod terms;
 mod tests;
 
 pub use statements::mark_signature;
-
-/// Builds typed expressions, for the rewrites that have to wait for the board.
-pub mod build {
-    pub use super::terms::term::iterate;
-    pub use super::terms::types::{
-        CELL, builtin, cells, expression, item_of, list_of, literal, number,
-    };
-}
 
 use errors::{Checked, Errors};
 use names::Names;

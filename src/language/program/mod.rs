@@ -2,15 +2,19 @@
 
 mod builtin;
 mod cipher;
+mod clue;
 mod declarations;
 mod drawing;
 mod expression;
 mod game;
+mod layer;
+mod mark;
 mod named_pattern;
 mod objective;
 mod setting;
 
 pub use builtin::Builtin;
+pub use clue::{ClueField, CluePattern, ClueView, FieldContent, PatternPart};
 pub use declarations::{
     Declarations, DeclaredFile, DeclaredMark, DeclaredParameter, DroppedRule, FileOrigin,
     ParameterSetting, documentation, headline, introduction,
@@ -21,9 +25,11 @@ pub use game::{
     Game, MoveRule, MoveUse, OutcomeRule, Over, Pick, PlaceName, Placing, Score, Start, Step,
     Verdict,
 };
+pub use layer::{Layer, LayerContent, Report, Shapes, Stored};
+pub use mark::{MarkArgument, MarkKind, MarkParameter};
 pub use named_pattern::{Counted, Feature, NamedPattern};
 pub use objective::Objective;
-use puz_base::source::{FileId, Span};
+use puz_base::source::Span;
 pub use setting::{
     Between, CellName, CluePicture, ClueSite, Connection, Copies, GridCells, GridExtent,
     GridSetting, LinkedBoard, MarkUse, MarkValue, Picture, PieceSetting, RegionSetting, Setting,
@@ -175,192 +181,6 @@ pub struct Definition {
     /// Its arguments are the first locals of `body`.
     pub arity: usize,
     pub body: Expression,
-}
-
-#[derive(Clone, Debug)]
-pub struct ClueField {
-    pub name: String,
-    /// A flag comes from `as NAME`: true where its pattern matched, and false everywhere else.
-    pub is_flag: bool,
-    /// Set if no pattern names this field, and it holds what one genre of several sees of another.
-    pub view: Option<ClueView>,
-}
-
-/// A clue's field as the patterns of some files alone give it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ClueView {
-    /// Without a field, the view is a flag: whether these files read the token at all.
-    pub of: Option<ClueFieldId>,
-    pub files: Vec<FileId>,
-    /// If set, it sees only the clues of regions, or only the others.
-    pub of_regions: Option<bool>,
-}
-
-impl ClueView {
-    pub fn sees(&self, pattern: &CluePattern) -> bool {
-        self.files.contains(&pattern.span.file)
-            && self.of_regions.is_none_or(|it| it == pattern.is_of_regions())
-    }
-}
-
-/// One alternative of a `clue on …` statement. In each file, the first that matches a token
-/// reads it.
-#[derive(Clone, Debug)]
-pub struct CluePattern {
-    pub sites: Vec<ClueSite>,
-    pub parts: Vec<PatternPart>,
-    pub flag: Option<ClueFieldId>,
-    pub span: Span,
-}
-
-impl CluePattern {
-    pub fn is_of_regions(&self) -> bool {
-        self.sites.contains(&ClueSite::Regions)
-    }
-
-    /// Whether it is a lone `?`, which stands for a clue that the setter keeps back.
-    pub fn withholds(&self) -> bool {
-        matches!(&self.parts[..], [PatternPart::Text(text)] if text == "?")
-    }
-
-    /// Whether it reads one fixed token, such as a wall with no number, and so gives no value.
-    pub fn is_bare(&self) -> bool {
-        self.parts.iter().all(|part| matches!(part, PatternPart::Text(_)))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum PatternPart {
-    Text(String),
-    /// An optional field may be left out of the token, or written `?`.
-    Field {
-        field: ClueFieldId,
-        holds: FieldContent,
-        optional: bool,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum FieldContent {
-    /// A whole number, from 0.
-    Number,
-    /// Numbers with commas between, of which any may be `?`.
-    Numbers,
-    /// One of `^ v < >`, read as a direction.
-    Arrow,
-    /// One or more of those, read as a list of directions.
-    Arrows,
-    /// Numbers, `?` and `*` with commas between, kept as a text for `fits`.
-    Pattern,
-    /// Letters that run together, read as their numbers.
-    Text,
-    /// An item of a known list of numbers or symbols.
-    OneOf(Expression),
-}
-
-#[derive(Clone, Debug)]
-pub struct Layer {
-    pub name: String,
-    /// False for a `helper`, which never tells two solutions apart.
-    pub in_answer: bool,
-    /// A known list of places. A single unknown has none.
-    pub places: Option<Expression>,
-    pub content: LayerContent,
-    /// The `else` value, for places that the layer doesn't cover.
-    pub elsewhere: Option<Expression>,
-    pub stored: Stored,
-    pub span: Span,
-}
-
-/// How a layer that was written with more freedom is kept as plain numbers or symbols on places.
-#[derive(Clone, Debug, Default)]
-pub struct Stored {
-    /// The regions or the marks that it is on. Each has its seat at the same position of `places`.
-    pub owners: Option<Expression>,
-    /// Whether its symbols are arrows, which stand for directions.
-    pub has_arrows: bool,
-    /// The value that stands for `nothing`.
-    pub nothing: Option<Literal>,
-    /// From a stored value to the one that rules read, if they differ.
-    pub reading: Option<DefinitionId>,
-}
-
-impl Layer {
-    pub fn uses_pieces(&self) -> bool {
-        matches!(self.content, LayerContent::Tiling { shapes: Shapes::Pieces { .. }, .. })
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum LayerContent {
-    Truth,
-    /// A known list of numbers or symbols. A `Builtin::Range` may be too wide to list.
-    OneOf(Expression),
-    /// Parts that cover each place once, or at most once if not `exact`.
-    Tiling {
-        exact: bool,
-        shapes: Shapes,
-    },
-}
-
-#[derive(Clone, Debug)]
-pub enum Shapes {
-    /// Any set of cells that is connected by sides.
-    Free,
-    Rectangles,
-    /// The file's pieces, each used as often as it says.
-    Pieces {
-        rotate: Expression,
-        reflect: Expression,
-    },
-    /// A known list of lists of cells. Order and repeats mean nothing, and a list that is empty
-    /// or leaves the layer's places is passed over.
-    Listed(Expression),
-}
-
-/// A property that is printed with the answer: `report number on cells`.
-#[derive(Clone, Debug)]
-pub struct Report {
-    pub name: String,
-    pub places: Expression,
-    /// Its one local is the place.
-    pub value: Expression,
-}
-
-#[derive(Clone, Debug)]
-pub struct MarkKind {
-    pub name: String,
-    /// They are the first locals of the mark's rules and drawings.
-    pub parameters: Vec<MarkParameter>,
-}
-
-#[derive(Clone, Debug)]
-pub struct MarkParameter {
-    pub name: String,
-    pub takes: MarkArgument,
-    pub optional: bool,
-    /// A known value, with no locals, for when the mark leaves it out or writes `?`.
-    pub default: Option<Expression>,
-}
-
-/// The first three are written before a mark's colon, and the rest after it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MarkArgument {
-    Number,
-    /// All the numbers that remain.
-    Numbers,
-    /// A symbol.
-    Word,
-    /// The next cell.
-    Cell,
-    /// The next cell, which lies just outside the grid and is still of type cell.
-    Outside,
-    /// The next cell, which lies just outside a row or column, as that side.
-    Side,
-    /// The rest of the current group.
-    Cells,
-    /// All the groups that remain.
-    Groups,
 }
 
 #[derive(Clone, Debug)]

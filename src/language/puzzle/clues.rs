@@ -7,9 +7,9 @@ use puz_base::source::{Diagnostic, Failure, FileId, Span};
 use rustc_hash::FxHashMap;
 
 use super::Reader;
+use super::board::refuse_over_hole;
 use super::lexicon::{self, Lexicon};
 use super::picture::Placed;
-use super::size::refuse_over_hole;
 use crate::board::{Board, Clue, Pictured, Place, Stone};
 use crate::program::{ClueFieldId, ClueSite, SymbolId};
 

@@ -5,8 +5,8 @@ use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Span, closest};
 use rustc_hash::FxHashSet;
 
+use super::board::Drawn;
 use super::picture::{Reading, Row, Token};
-use super::size::Drawn;
 use super::{Reader, quoted};
 use crate::board::{Pictured, Place};
 use crate::grid::{BadFace, Graph, Grid, Kind, Staggering, Tiling};

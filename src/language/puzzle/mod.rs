@@ -1,6 +1,7 @@
 //! Reads the board of a checked program.
 
 mod between;
+mod board;
 mod clues;
 mod grid;
 mod idle;

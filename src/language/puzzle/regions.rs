@@ -4,7 +4,7 @@ use puz_base::source::{Diagnostic, Failure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reader;
-use super::size::{Drawn, refuse_over_hole};
+use super::board::{Drawn, refuse_over_hole};
 use crate::board::{Board, Pictured, Place, Value};
 use crate::eval::Evaluator;
 use crate::grid::Feature;

@@ -6,8 +6,8 @@
 //! A `height` is the number of locals at the place where an expression stands, and so the position
 //! of the next local.
 
-use crate::check::terms::term::iterate;
-use crate::check::terms::types::{builtin, expression, item_type, list_of, number};
+use crate::check::build::{builtin, expression, iterate, number, with_local};
+use crate::check::terms::types::{item_type, list_of};
 use crate::program::{Builtin, Expression, ExpressionKind as Kind, Iteration, Type};
 
 /// Inside how many lists a value holds encoded lines, if it holds any.
@@ -136,8 +136,8 @@ fn open(items: Expression) -> Expression {
 
 fn bind(value: Expression, height: u32, body: impl FnOnce(Expression) -> Expression) -> Expression {
     let body = body(expression(Kind::Local(height), value.value_type.clone(), value.span));
-    let (value_type, span) = (body.value_type.clone(), value.span);
-    expression(Kind::Let { value: value.into(), body: body.into() }, value_type, span)
+    let span = value.span;
+    with_local(value, body, span)
 }
 
 fn map(list: Expression, height: u32, body: impl FnOnce(Expression) -> Expression) -> Expression {

@@ -13,8 +13,7 @@ mod encoding;
 use encoding::{Depth, Traced};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::terms::term::iterate;
-use super::terms::types::builtin;
+use crate::check::build::{builtin, iterate};
 use crate::program::{
     Builtin, CellName, Definition, DefinitionId, Expression, ExpressionKind as Kind, Field,
     Iteration, LayerContent, MarkArgument, MarkKind, MarkKindId, Program, RegionSetting, Setting,

@@ -4,9 +4,9 @@
 
 use puz_base::source::Diagnostic;
 
+use crate::check::build::{expression, iterate, literal, not};
 use crate::check::terms::scope::{Scope, Slot};
-use crate::check::terms::term::iterate;
-use crate::check::terms::types::{expression, item_type, list_of, literal, not};
+use crate::check::terms::types::{item_type, list_of};
 use crate::check::{Checked, Typer};
 use crate::program::{Expression, ExpressionKind as Kind, Field, Iteration, Literal, Rule, Type};
 use crate::syntax::tree;

@@ -6,11 +6,11 @@ use puz_base::source::{Diagnostic, Span};
 use super::Checker;
 use super::move_rule::{move_rule, some_places};
 use super::precedence::{Said, key};
+use crate::check::build::literal;
 use crate::check::load::are_beside;
 use crate::check::names::Names;
 use crate::check::names::suggest::needs_players;
 use crate::check::terms::scope::Scope;
-use crate::check::terms::types::literal;
 use crate::check::{Checked, Typer};
 use crate::program::{
     Builtin, ExpressionKind, Game, Literal, OutcomeRule, Role, Score, Start, SymbolId, Type,

@@ -4,8 +4,9 @@ use puz_base::limits;
 use puz_base::source::Diagnostic;
 
 use super::precedence::Said;
+use crate::check::build::{builtin, expression, literal};
 use crate::check::terms::scope::Scope;
-use crate::check::terms::types::{builtin, cells, expression, fit, innermost, literal, mismatch};
+use crate::check::terms::types::{cells, fit, innermost, mismatch};
 use crate::check::{Checked, Typer};
 use crate::program::{
     Builtin, Expression, ExpressionKind, Literal, MoveRule, Over, Pick, PlaceKind, Step, SymbolId,

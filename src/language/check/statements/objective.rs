@@ -2,8 +2,8 @@
 
 use super::Checker;
 use super::precedence::Said;
+use crate::check::build::expression;
 use crate::check::terms::scope::Scope;
-use crate::check::terms::types::expression;
 use crate::program::{ExpressionKind, Objective, Role, Rule, Type};
 use crate::syntax::tree::Statement;
 

@@ -8,10 +8,10 @@ use super::Checker;
 use super::drawing::{drawing, show};
 use super::exception::{Exception, excepted};
 use super::precedence::{Said, clash, not_overruled};
+use crate::check::build::is_unknown;
 use crate::check::load::{File, are_beside};
 use crate::check::terms::layer::read_layer;
 use crate::check::terms::scope::Scope;
-use crate::check::terms::types;
 use crate::check::{Checked, Typer};
 use crate::program::{Drawing, DroppedRule, MarkKindId, Role, Rule, Subject};
 use crate::syntax::tree::{self, Name, Statement};
@@ -211,7 +211,7 @@ fn rule<'a>(
     if rule.role == Role::Requirement && condition.reads_unknowns {
         // What a genre requires of drawn regions can't be asked of regions that are sought.
         let regions = typer.layers.regions;
-        let is_other_unknown = |kind: &_| types::is_unknown(kind) && read_layer(kind) != regions;
+        let is_other_unknown = |kind: &_| is_unknown(kind) && read_layer(kind) != regions;
         if regions.is_some()
             && condition.find_inside(&typer.definitions.checked, is_other_unknown).is_none()
         {

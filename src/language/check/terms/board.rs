@@ -8,8 +8,9 @@ use puz_base::source::{Diagnostic, Span};
 use super::Typer;
 use super::field::{Access, Sought};
 use super::scope::Scope;
-use super::types::{CELL, builtin, common, describe, expression, literal, mismatch, number};
+use super::types::{CELL, common, describe, mismatch};
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, literal, number};
 use crate::check::names::Distance;
 use crate::program::{
     Builtin, Expression, ExpressionKind as Kind, LinkedBoard, Literal, PlaceKind, Type,

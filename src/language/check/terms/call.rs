@@ -4,11 +4,10 @@ use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
 use super::scope::Scope;
-use super::types::{
-    self, CELL, builtin, cells, common, expression, fit, item_of, item_type, list_of, literal,
-};
-use super::types::{mismatch, number, places};
+use super::types::{self, CELL, cells, common, fit, item_of, item_type, list_of, mismatch, places};
+
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, literal, number};
 use crate::check::names::suggest::needs_players;
 use crate::program::{Builtin, Expression, ExpressionKind, Iteration, Literal, PlaceKind, Type};
 use crate::syntax::tree::{Name, Term};

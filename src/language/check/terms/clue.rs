@@ -10,8 +10,9 @@ use puz_base::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::Typer;
-use super::types::{common, describe, expression, item_type, list_of, literal};
+use super::types::{common, describe, item_type, list_of};
 use crate::check::Checked;
+use crate::check::build::{expression, literal};
 use crate::check::load::are_beside;
 use crate::check::names::{ClueUse, Names, WrittenPattern};
 use crate::program::{

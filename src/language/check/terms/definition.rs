@@ -4,10 +4,11 @@ use puz_base::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::scope::Scope;
-use super::types::{self, common, describe, expression};
+use super::types::{self, common, describe};
 use super::work::Depth;
 use super::{Typer, call};
 use crate::check::Checked;
+use crate::check::build::{expression, is_unknown};
 use crate::check::names::Names;
 use crate::program::{Definition, DefinitionId, Expression, ExpressionKind, Type};
 use crate::syntax::tree::{self, Name};
@@ -215,7 +216,7 @@ impl<'a> Typer<'a> {
         }
         let error = Diagnostic::at(value.span, format!("{what} must be known before the search"));
         let unknown =
-            value.find_inside(&self.definitions.checked, types::is_unknown).unwrap_or(value.span);
+            value.find_inside(&self.definitions.checked, is_unknown).unwrap_or(value.span);
         Err(error.related(unknown, "this is unknown").hint("say it in a `rule` instead"))
     }
 }

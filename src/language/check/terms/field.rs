@@ -6,9 +6,9 @@ use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
 use super::scope::{Scope, Slot};
-use super::term::iterate;
-use super::types::{self, CELL, builtin, cells, expression, literal, not, number, places};
+use super::types::{self, CELL, cells, places};
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, iterate, literal, not, number};
 use crate::check::names::suggest::needs_players;
 use crate::check::names::{Distance, Meaning, ambiguity, rivals};
 use crate::program::{

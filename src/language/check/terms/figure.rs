@@ -2,9 +2,9 @@
 
 use super::Typer;
 use super::scope::{Scope, Slot};
-use super::term::iterate;
-use super::types::{builtin, expression, list_of, literal, number};
+use super::types::list_of;
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, iterate, literal, number, with_local};
 use crate::program::{Builtin, Expression, ExpressionKind, Iteration, Literal, Type};
 use crate::syntax::tree::Binder;
 
@@ -37,7 +37,7 @@ impl<'a> Typer<'a> {
             )
         });
         // While the list is made there is no combination yet, and anything can hold its place.
-        Ok(Some(with_local(literal(Literal::Truth(true), span), all)))
+        Ok(Some(with_local(literal(Literal::Truth(true), span), all, span)))
     }
 }
 
@@ -48,11 +48,6 @@ pub fn unpacked(part: Expression, bound: &[Type], slot: usize) -> Expression {
     bound.iter().enumerate().skip(1).rev().fold(part, |body, (position, item)| {
         let combination = expression(ExpressionKind::Local(slot as u32), bound[0].clone(), span);
         let arguments = [combination, number(position as i64, span)];
-        with_local(builtin(Builtin::Index, arguments, item.clone(), span), body)
+        with_local(builtin(Builtin::Index, arguments, item.clone(), span), body, span)
     })
-}
-
-fn with_local(value: Expression, body: Expression) -> Expression {
-    let (value_type, span) = (body.value_type.clone(), body.span);
-    expression(ExpressionKind::Let { value: value.into(), body: body.into() }, value_type, span)
 }

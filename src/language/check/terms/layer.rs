@@ -4,8 +4,9 @@ use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
 use super::scope::Scope;
-use super::types::{self, cells, fit, item_of, item_type, list_of, literal, mismatch};
+use super::types::{self, cells, fit, item_of, item_type, list_of, mismatch};
 use crate::check::Checked;
+use crate::check::build::literal;
 use crate::check::names::{Distance, Names};
 use crate::program::{
     Expression, ExpressionKind, Field, Layer, LayerContent, LayerId, Literal, PlaceKind, Role,

@@ -4,8 +4,9 @@ use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
 use super::scope::Scope;
-use super::types::{CELL, cells, expression, list_of};
+use super::types::{CELL, cells, list_of};
 use crate::check::Checked;
+use crate::check::build::expression;
 use crate::check::names::{Meaning, Names};
 use crate::program::{
     Expression, ExpressionKind, LayerId, MarkArgument, MarkKind, MarkKindId, MarkParameter,

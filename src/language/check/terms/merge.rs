@@ -4,8 +4,9 @@ use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
 use super::layer::{place_kind, value_type};
-use super::types::{self, builtin, common, describe, list_of, literal, number, plural};
+use super::types::{common, describe, list_of, plural};
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, literal, not, number};
 use crate::program::{
     Builtin, Expression, ExpressionKind, Layer, LayerContent, Literal, Role, Shapes, Type,
 };
@@ -115,8 +116,7 @@ fn content(
                 return Ok(OneOf(builtin(Builtin::Range, [low, high], one.value_type, at)));
             }
             let shared = except(&one, &except(&one, &other, at), at);
-            conditions
-                .push(("have a value in common", types::not(is_empty(shared.clone(), at), at)));
+            conditions.push(("have a value in common", not(is_empty(shared.clone(), at), at)));
             Ok(OneOf(shared))
         }
         (Tiling { exact, shapes: one }, Tiling { exact: too, shapes: other }) if exact == too => {
@@ -142,7 +142,7 @@ fn shared_ends(one: &Expression, other: &Expression, at: Span) -> Option<[Expres
     };
     Some([(Builtin::Max, 0), (Builtin::Min, 1)].map(|(choice, end)| {
         let ends = ExpressionKind::List(vec![one[end].clone(), other[end].clone()]);
-        builtin(choice, [types::expression(ends, list_of(Type::Number), at)], Type::Number, at)
+        builtin(choice, [expression(ends, list_of(Type::Number), at)], Type::Number, at)
     }))
 }
 

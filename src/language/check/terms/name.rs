@@ -4,9 +4,10 @@ use puz_base::source::{Diagnostic, Span};
 
 use super::field::YIELDING;
 use super::scope::Scope;
-use super::types::{CELL, expression, literal};
+use super::types::CELL;
 use super::{Typer, call};
 use crate::check::Checked;
+use crate::check::build::{expression, literal};
 use crate::check::names::{Distance, Meaning};
 use crate::program::{Builtin, Expression, ExpressionKind, Literal};
 use crate::syntax::tree::{Name, Term};

@@ -3,11 +3,10 @@
 use puz_base::source::{Diagnostic, Span};
 
 use super::scope::Scope;
-use super::types::{
-    builtin, common, describe, expression, fit, item_of, item_type, list_of, not, number,
-};
+use super::types::{common, describe, fit, item_of, item_type, list_of};
 use super::{Typer, types};
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, not, number};
 use crate::program::{Builtin, Expression, ExpressionKind, Literal, Type};
 use crate::syntax::tree::{Comparison, Operator, Term, TermKind};
 

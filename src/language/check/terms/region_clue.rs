@@ -7,9 +7,9 @@ use puz_base::source::Span;
 
 use super::Typer;
 use super::field::{Access, Sought};
-use super::term::iterate;
-use super::types::{CELL, builtin, cells, expression, list_of, number};
+use super::types::{CELL, cells, list_of};
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, iterate, number};
 use crate::check::names::{Distance, Meaning};
 use crate::program::{
     Builtin, ClueFieldId, ClueSite, Expression, ExpressionKind, Field, Iteration, Role, Type,

@@ -3,8 +3,9 @@
 use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
-use super::types::{builtin, expression, item_of, mismatch};
+use super::types::{item_of, mismatch};
 use crate::check::Checked;
+use crate::check::build::{builtin, expression};
 use crate::program::{Builtin, Expression, ExpressionKind, Type};
 use crate::syntax::tree::Name;
 

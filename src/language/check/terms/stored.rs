@@ -9,12 +9,9 @@ use puz_base::source::{Diagnostic, Span};
 use super::Typer;
 use super::field::{Access, Sought};
 use super::layer::value_type;
-use super::term::iterate;
-use super::types::{
-    CELL, builtin, cells, expression, fit, item_of, item_type, list_of, literal, mismatch, not,
-    number,
-};
+use super::types::{CELL, cells, fit, item_of, item_type, list_of, mismatch};
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, iterate, literal, not, number};
 use crate::check::names::Meaning;
 use crate::grid::Direction;
 use crate::program::{

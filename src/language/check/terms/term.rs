@@ -5,23 +5,11 @@ use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
 use super::scope::Scope;
-use super::types::{self, CELL, builtin, common, expression, fit, list_of, literal, not, number};
+use super::types::{self, CELL, common, fit};
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, iterate, literal, not, number, with_local};
 use crate::program::{Builtin, Expression, ExpressionKind, Iteration, Literal, Type};
 use crate::syntax::tree::{Binder, Name, Operator, Term, TermKind};
-
-pub fn iterate(how: Iteration, list: Expression, body: Expression, span: Span) -> Expression {
-    let value_type = match how {
-        Iteration::Every | Iteration::Some => Type::Truth,
-        Iteration::Map => list_of(body.value_type.clone()),
-        Iteration::Where | Iteration::While => list.value_type.clone(),
-    };
-    expression(
-        ExpressionKind::Iterate { how, list: list.into(), body: body.into() },
-        value_type,
-        span,
-    )
-}
 
 impl<'a> Typer<'a> {
     pub(super) fn term(&mut self, term: &'a Term, scope: &mut Scope<'a>) -> Checked<Expression> {
@@ -235,12 +223,11 @@ impl<'a> Typer<'a> {
         span: Span,
         scope: &mut Scope<'a>,
     ) -> Checked<Expression> {
-        let value = Box::new(self.term(value, scope)?);
+        let value = self.term(value, scope)?;
         self.bind_one(scope, name, value.value_type.clone())?;
-        let body = Box::new(self.term(body, scope)?);
+        let body = self.term(body, scope)?;
         scope.slots.pop();
-        let value_type = body.value_type.clone();
-        Ok(expression(ExpressionKind::Let { value, body }, value_type, span))
+        Ok(with_local(value, body, span))
     }
 }
 

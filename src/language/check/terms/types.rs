@@ -3,6 +3,7 @@
 use puz_base::source::{Diagnostic, Span};
 
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, literal};
 use crate::program::{Builtin, Expression, ExpressionKind, Field, Literal, PlaceKind, Type};
 
 pub const CELL: Type = Type::Place(PlaceKind::Cell);
@@ -85,56 +86,6 @@ pub fn plural(value_type: &Type) -> String {
         Type::List(item) if **item != Type::Nothing => format!("lists of {}", plural(item)),
         _ => nouns(value_type).1.into(),
     }
-}
-
-pub fn expression(kind: ExpressionKind, value_type: Type, span: Span) -> Expression {
-    let mut made = Expression { kind, value_type, reads_unknowns: false, span };
-    let mut reads_unknowns = is_unknown(&made.kind);
-    made.for_each_child(|child| reads_unknowns |= child.reads_unknowns);
-    made.reads_unknowns = reads_unknowns;
-    made
-}
-
-/// Whether it reads a layer or a game's position itself, whatever its parts do.
-pub fn is_unknown(kind: &ExpressionKind) -> bool {
-    match kind {
-        ExpressionKind::Field(field, _) | ExpressionKind::Has(field, _) => {
-            matches!(field, Field::Layer(_) | Field::Carried(_) | Field::Owner)
-        }
-        ExpressionKind::Builtin(builtin, _) => {
-            matches!(builtin, Builtin::Mover | Builtin::Opponent)
-        }
-        ExpressionKind::Layer(_) => true,
-        _ => false,
-    }
-}
-
-pub fn builtin(
-    operation: Builtin,
-    arguments: impl Into<Vec<Expression>>,
-    value_type: Type,
-    span: Span,
-) -> Expression {
-    expression(ExpressionKind::Builtin(operation, arguments.into()), value_type, span)
-}
-
-pub fn literal(literal: Literal, span: Span) -> Expression {
-    let value_type = match literal {
-        Literal::Truth(_) => Type::Truth,
-        Literal::Number(_) => Type::Number,
-        Literal::Symbol(_) => Type::Symbol,
-        Literal::Text(_) => Type::Text,
-        Literal::Direction(..) => Type::Direction,
-    };
-    expression(ExpressionKind::Literal(literal), value_type, span)
-}
-
-pub fn number(value: i64, span: Span) -> Expression {
-    literal(Literal::Number(value), span)
-}
-
-pub fn not(condition: Expression, span: Span) -> Expression {
-    expression(ExpressionKind::Not(condition.into()), Type::Truth, span)
 }
 
 /// The items as a list, if they are of one type.
