@@ -1,8 +1,7 @@
 //! A stable sort that is compiled once.
 //!
-//! The standard sorts are compiled anew for each closure, at about ten kilobytes each, which made a
-//! tenth of the build. This one sorts positions through a trait object, and then moves the items.
-//! Inner loops still use the standard ones.
+//! The standard sorts are compiled anew for each closure, at about ten kilobytes each. This one sorts
+//! positions through a trait object, and then moves the items. Inner loops use the standard ones.
 
 use std::cmp::Ordering;
 

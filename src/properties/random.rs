@@ -132,8 +132,9 @@ fn random_files_use_every_construct() {
         program.rules.iter().for_each(|rule| note(&rule.condition, &mut used));
         program.definitions.iter().for_each(|definition| note(&definition.body, &mut used));
     }
-    let variants =
-        include_str!("../language/program/builtin.rs").lines().filter_map(|line| line.strip_prefix("    "));
+    let variants = include_str!("../language/program/builtin.rs")
+        .lines()
+        .filter_map(|line| line.strip_prefix("    "));
     let builtins =
         variants.filter_map(first_word).filter(|word| word.starts_with(char::is_uppercase));
     let others =

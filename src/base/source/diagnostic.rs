@@ -12,7 +12,7 @@ pub struct Diagnostic {
     pub related: Vec<(Span, String)>,
 }
 
-// Thousands of places make one, so these stay out of line.
+// Hundreds of places make one, so these stay out of line.
 impl Diagnostic {
     #[cold]
     #[inline(never)]

@@ -1,3 +1,5 @@
+//! A loose piece, and the ways in which it can lie.
+
 use puz_base::ordering::Order;
 use puz_base::source::Span;
 

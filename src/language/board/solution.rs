@@ -1,3 +1,5 @@
+//! Where the layers lie, and how a solution fills them.
+
 use rustc_hash::FxHashMap;
 
 use super::{List, Place, Value};

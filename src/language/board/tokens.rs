@@ -1,3 +1,5 @@
+//! Where the tokens of the pictures stand in the source.
+
 use puz_base::source::Span;
 
 use super::{Board, Place};

@@ -1,3 +1,5 @@
+//! Known values, and lists of them.
+
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

@@ -1,3 +1,5 @@
+//! Checked expressions and their types.
+
 use std::sync::Arc;
 
 use puz_base::source::Span;
