@@ -4,11 +4,10 @@ use puz_base::source::{Diagnostic, Span};
 
 use super::Typer;
 use super::scope::Scope;
-use super::types::{
-    self, CELL, builtin, cells, common, expression, fit, item_of, list_of, literal,
-};
-use super::types::{mismatch, number, places};
+use super::types::{self, CELL, cells, common, fit, item_of, item_type, list_of, mismatch, places};
+
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, literal, number};
 use crate::check::names::suggest::needs_players;
 use crate::program::{Builtin, Expression, ExpressionKind, Iteration, Literal, PlaceKind, Type};
 use crate::syntax::tree::{Name, Term};
@@ -159,6 +158,7 @@ pub fn is_word(name: &str, is_called: bool) -> bool {
 }
 
 /// The ways in which a built-in function is written.
+#[cold]
 pub fn usage(name: &str) -> String {
     let forms = FUNCTIONS.iter().filter(|function| function.is_called(name));
     let forms: Vec<_> = forms.map(|function| format!("`{}`", function.0)).collect();
@@ -188,7 +188,7 @@ impl Kind {
             Kind::Segments if *first == places(PlaceKind::Vertex) => places(PlaceKind::Edge),
             Kind::Segments => places(PlaceKind::Link),
             Kind::First => first.clone(),
-            Kind::Item => item_of(first).cloned().unwrap_or(Type::Nothing),
+            Kind::Item => item_type(first),
             Kind::Firsts => list_of(first.clone()),
         }
     }

@@ -5,12 +5,14 @@
 //! that leaves a reading out, the file's expressions get a *view*: a field of its own, which the
 //! board fills from the other readings alone.
 
+use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::Typer;
-use super::types::{common, describe, expression, item_of, list_of, literal};
+use super::types::{common, describe, item_type, list_of};
 use crate::check::Checked;
+use crate::check::build::{expression, literal};
 use crate::check::load::are_beside;
 use crate::check::names::{ClueUse, Names, WrittenPattern};
 use crate::program::{
@@ -40,7 +42,7 @@ impl Clues {
         names: &Names,
     ) -> ClueFieldId {
         let mut files = Vec::from_iter(files.iter().map(|&file| names.files[file].id));
-        files.sort_unstable();
+        files.order_by(Ord::cmp);
         files.dedup();
         let view = Some(ClueView { of, files, of_regions });
         let index = self.fields.iter().position(|field| field.view == view).unwrap_or_else(|| {
@@ -105,7 +107,7 @@ impl<'a> Typer<'a> {
             (_, Some(known)) => return Ok(known.clone()),
             (Some(word), _)
                 if self.names.values.all(word).is_empty()
-                    && let Some(content) = self.newer_content(word, kind.span) =>
+                    && let Some(content) = self.yielding_content(word, kind.span) =>
             {
                 return Ok(content);
             }
@@ -119,8 +121,8 @@ impl<'a> Typer<'a> {
         Ok(self.clues.contents.entry(kind.span).or_insert(FieldContent::OneOf(content)).clone())
     }
 
-    /// The kinds of field whose names a file may also have given to a list of its own.
-    fn newer_content(&self, word: &str, span: Span) -> Option<FieldContent> {
+    /// The kinds of field that give way to a list of the same name.
+    fn yielding_content(&self, word: &str, span: Span) -> Option<FieldContent> {
         Some(match word {
             "arrows" => FieldContent::Arrows,
             "pattern" => FieldContent::Pattern,
@@ -205,9 +207,7 @@ impl<'a> Typer<'a> {
                 FieldContent::Arrows => list_of(Type::Direction),
                 FieldContent::Pattern => Type::Text,
                 FieldContent::Arrow => Type::Direction,
-                FieldContent::OneOf(values) => {
-                    item_of(&values.value_type).cloned().unwrap_or(Type::Nothing)
-                }
+                FieldContent::OneOf(values) => item_type(&values.value_type),
             };
             let Some(both) = common(&before, &here) else {
                 let name = &self.clues.fields[field.index()].name;

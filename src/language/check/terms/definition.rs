@@ -4,10 +4,11 @@ use puz_base::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
 use super::scope::Scope;
-use super::types::{self, common, describe, expression};
+use super::types::{self, common, describe};
 use super::work::Depth;
 use super::{Typer, call};
 use crate::check::Checked;
+use crate::check::build::{expression, is_unknown};
 use crate::check::names::Names;
 use crate::program::{Definition, DefinitionId, Expression, ExpressionKind, Type};
 use crate::syntax::tree::{self, Name};
@@ -51,6 +52,11 @@ impl<'a> Definitions<'a> {
 }
 
 impl<'a> Typer<'a> {
+    pub(super) fn define(&mut self, name: String, arity: usize, body: Expression) -> DefinitionId {
+        self.definitions.checked.push(Definition { name, arity, body });
+        DefinitionId(self.definitions.checked.len() as u32 - 1)
+    }
+
     #[inline(never)]
     pub(super) fn call_definition(
         &mut self,
@@ -112,9 +118,7 @@ impl<'a> Typer<'a> {
         match body {
             Ok(body) => {
                 *outcome = Some(Ok(()));
-                let id = DefinitionId(self.definitions.checked.len() as u32);
-                let name = written.name.text.clone();
-                self.definitions.checked.push(Definition { name, arity: key.1.len(), body });
+                let id = self.define(written.name.text.clone(), key.1.len(), body);
                 self.definitions.instances.insert(key, (id, depth));
                 Ok(id)
             }
@@ -126,6 +130,7 @@ impl<'a> Typer<'a> {
     }
 
     /// The library's functions are tested, so an error inside one is the fault of its arguments.
+    #[cold]
     fn blame_call(&self, error: Diagnostic, name: &Name, types: &[Type], at: Span) -> Diagnostic {
         let built_in = |span: Span| self.names.is_built_in(span);
         let Some(inner) = error.span.filter(|_| !types.is_empty() && !built_in(at)) else {
@@ -211,7 +216,7 @@ impl<'a> Typer<'a> {
         }
         let error = Diagnostic::at(value.span, format!("{what} must be known before the search"));
         let unknown =
-            value.find_inside(&self.definitions.checked, types::is_unknown).unwrap_or(value.span);
+            value.find_inside(&self.definitions.checked, is_unknown).unwrap_or(value.span);
         Err(error.related(unknown, "this is unknown").hint("say it in a `rule` instead"))
     }
 }

@@ -3,9 +3,10 @@
 use puz_base::source::{Diagnostic, Span};
 
 use super::scope::Scope;
-use super::types::{builtin, common, describe, expression, fit, item_of, list_of, not, number};
+use super::types::{common, describe, fit, item_of, item_type, list_of};
 use super::{Typer, types};
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, not, number};
 use crate::program::{Builtin, Expression, ExpressionKind, Literal, Type};
 use crate::syntax::tree::{Comparison, Operator, Term, TermKind};
 
@@ -119,7 +120,7 @@ fn apply_binary(
         (Divide, ..) => (Builtin::Divide, numbers(left, right)?, Number),
         (Remainder, ..) => (Builtin::Remainder, numbers(left, right)?, Number),
         (Index, ..) => {
-            let item = item_of(&left_type).cloned().unwrap_or(Nothing);
+            let item = item_type(&left_type);
             (Builtin::Index, [fit(left, &any_list())?, fit(right, &Number)?], item)
         }
         (In, ..) => {
@@ -156,6 +157,7 @@ fn apply_binary(
     Ok(builtin(operation, arguments, value_type, span))
 }
 
+#[cold]
 fn unfit(verb: &str, one: &Expression, other: &Expression, span: Span) -> Diagnostic {
     let message = format!("{} {verb} {}", describe(&one.value_type), describe(&other.value_type));
     let hint = match (&one.value_type, &other.value_type) {

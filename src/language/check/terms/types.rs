@@ -3,6 +3,7 @@
 use puz_base::source::{Diagnostic, Span};
 
 use crate::check::Checked;
+use crate::check::build::{builtin, expression, literal};
 use crate::program::{Builtin, Expression, ExpressionKind, Field, Literal, PlaceKind, Type};
 
 pub const CELL: Type = Type::Place(PlaceKind::Cell);
@@ -25,6 +26,11 @@ pub fn item_of(list: &Type) -> Option<&Type> {
         Type::Nothing => Some(list),
         _ => None,
     }
+}
+
+/// The same, but `Nothing` for what is no list.
+pub fn item_type(list: &Type) -> Type {
+    item_of(list).cloned().unwrap_or(Type::Nothing)
 }
 
 /// What is left when every list is opened, and how many there were.
@@ -82,56 +88,6 @@ pub fn plural(value_type: &Type) -> String {
     }
 }
 
-pub fn expression(kind: ExpressionKind, value_type: Type, span: Span) -> Expression {
-    let mut made = Expression { kind, value_type, reads_unknowns: false, span };
-    let mut reads_unknowns = is_unknown(&made.kind);
-    made.for_each_child(|child| reads_unknowns |= child.reads_unknowns);
-    made.reads_unknowns = reads_unknowns;
-    made
-}
-
-/// Whether it reads a layer or a game's position itself, whatever its parts do.
-pub fn is_unknown(kind: &ExpressionKind) -> bool {
-    match kind {
-        ExpressionKind::Field(field, _) | ExpressionKind::Has(field, _) => {
-            matches!(field, Field::Layer(_) | Field::Carried(_) | Field::Owner)
-        }
-        ExpressionKind::Builtin(builtin, _) => {
-            matches!(builtin, Builtin::Mover | Builtin::Opponent)
-        }
-        ExpressionKind::Layer(_) => true,
-        _ => false,
-    }
-}
-
-pub fn builtin(
-    operation: Builtin,
-    arguments: impl Into<Vec<Expression>>,
-    value_type: Type,
-    span: Span,
-) -> Expression {
-    expression(ExpressionKind::Builtin(operation, arguments.into()), value_type, span)
-}
-
-pub fn literal(literal: Literal, span: Span) -> Expression {
-    let value_type = match literal {
-        Literal::Truth(_) => Type::Truth,
-        Literal::Number(_) => Type::Number,
-        Literal::Symbol(_) => Type::Symbol,
-        Literal::Text(_) => Type::Text,
-        Literal::Direction(..) => Type::Direction,
-    };
-    expression(ExpressionKind::Literal(literal), value_type, span)
-}
-
-pub fn number(value: i64, span: Span) -> Expression {
-    literal(Literal::Number(value), span)
-}
-
-pub fn not(condition: Expression, span: Span) -> Expression {
-    expression(ExpressionKind::Not(condition.into()), Type::Truth, span)
-}
-
 /// The items as a list, if they are of one type.
 pub fn list(items: Vec<Expression>, span: Span) -> Checked<Expression> {
     let mut item_type = Type::Nothing;
@@ -160,11 +116,13 @@ pub fn fit(found: Expression, wanted: &Type) -> Checked<Expression> {
     })
 }
 
+#[cold]
 pub fn mismatch(found: &Expression, wanted: &str) -> Diagnostic {
     let message = format!("expected {wanted}, but this is {}", describe(&found.value_type));
     Diagnostic::at(found.span, message)
 }
 
+#[cold]
 pub fn conversion_hint(found: &Expression, wanted: &Type) -> Option<&'static str> {
     let is_clue = matches!(found.kind, ExpressionKind::Field(Field::Clue(_), _));
     let (inner, depth) = innermost(&found.value_type);
