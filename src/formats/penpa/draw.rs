@@ -7,11 +7,13 @@ use puz_language::board::{Direction, Place};
 use puz_language::grid::{Feature, Point};
 use puz_language::program::{Colour, PlaceKind, Position};
 use puz_render::{Glyph, Item, Lattice, Pen, Scene, Symbol, palette};
+use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use super::drawing::{SUFFIXES, SURFACES};
 use super::look::{colour_name, way, way_index};
 use super::write::Page;
+use crate::grouping::distinct;
 use crate::playable::character;
 
 type Outcome = Result<(), Diagnostic>;
@@ -30,13 +32,14 @@ pub struct Canvas<'a> {
     pub layer: Json,
     /// The same keys, for what has a colour of its own.
     pub colours: Json,
-    pub cells: BTreeSet<i64>,
+    /// In order.
+    pub cells: Vec<i64>,
     /// The styles of the grid's lines, its dots and its frame.
     pub ruling: [&'static str; 3],
     /// The keys of the frame's segments, where Penpa+ draws it.
     pub frame: BTreeSet<String>,
     /// Where writing must be white.
-    dark: BTreeSet<Point>,
+    dark: FxHashSet<Point>,
     wall: i64,
 }
 
@@ -56,7 +59,6 @@ impl<'a> Canvas<'a> {
         has_edge_layer: bool,
     ) -> Result<Canvas<'a>, Diagnostic> {
         let grid = &scene.grid;
-        let shows = |cell: Place| !scene.left_out.contains(&cell);
         let (lines, dots) = match scene.lattice {
             Lattice::Dashes => ("2", "2"),
             Lattice::Dots => ("3", "1"),
@@ -64,30 +66,20 @@ impl<'a> Canvas<'a> {
             _ => ("1", "2"),
         };
         let has_frame = lines != "3";
+        let cells = scene.cells().map(|it| page.number(grid.point(it)));
         let mut canvas = Canvas {
             scene,
             page,
             layer: empty_layer(),
             colours: empty_layer(),
-            cells: grid
-                .cells()
-                .filter(|&it| shows(it))
-                .map(|it| page.number(grid.point(it)))
-                .collect::<Result<_, _>>()?,
+            cells: distinct(cells.collect::<Result<_, _>>()?),
             ruling: [lines, dots, if has_frame && !has_edge_layer { "1" } else { "2" }],
             frame: BTreeSet::new(),
-            dark: BTreeSet::new(),
+            dark: FxHashSet::default(),
             wall: if has_edge_layer { HEAVY_WALL } else { WALL },
         };
-        for cell in grid.cells().filter(|&cell| has_frame && shows(cell) && !page.is_sheared) {
-            for (edge, _) in grid
-                .boundary(cell)
-                .filter(|(edge, beyond)| grid.is_seam(*edge) || !beyond.is_some_and(shows))
-            {
-                for stroke in grid.strokes(edge) {
-                    canvas.frame.insert(page.key(stroke[0], stroke[1])?);
-                }
-            }
+        for edge in scene.rim().into_iter().filter(|_| has_frame && !page.is_sheared) {
+            canvas.frame.extend(page.keys_along(grid, edge)?);
         }
         if has_edge_layer {
             std::mem::take(&mut canvas.frame)
@@ -151,13 +143,8 @@ impl<'a> Canvas<'a> {
                 self.put("lineE", &diagonal(self.page, *cell, *rising)?, style.into(), own_colour);
             }
             Glyph::Wall(edge) => {
-                for stroke in grid.strokes(Place { kind: PlaceKind::Edge, ..*edge }) {
-                    self.put(
-                        "lineE",
-                        &self.page.key(stroke[0], stroke[1])?,
-                        self.wall.into(),
-                        own_colour,
-                    );
+                for key in self.page.keys_along(grid, Place { kind: PlaceKind::Edge, ..*edge })? {
+                    self.put("lineE", &key, self.wall.into(), own_colour);
                 }
             }
             _ => {}
@@ -221,11 +208,12 @@ impl<'a> Canvas<'a> {
         const CORNERS: [Position; 4] =
             [Position::BottomLeft, Position::TopLeft, Position::TopRight, Position::BottomRight];
         let (grid, colour) = (&self.scene.grid, pen.colour.map(|_| palette::strong(pen)));
-        let inside = BTreeSet::from_iter(cells.iter().map(|&cell| grid.point(cell)));
+        let inside = distinct(cells.iter().map(|&cell| grid.point(cell)).collect());
+        let is_inside = |cell: Point| inside.binary_search(&cell).is_ok();
         let corner = |cell: Point, at: usize| self.page.lattice.number_in(cell, CORNERS[at % 4]);
         let mut segments = Vec::new();
         for &cell in &inside {
-            let has = |at: usize| inside.contains(&cell.toward(way(at), 2));
+            let has = |at: usize| is_inside(cell.toward(way(at), 2));
             for side in 0..4 {
                 // Going round clockwise, a side is drawn, or else its end reaches into the next cell.
                 if !has(2 * side) {
@@ -247,14 +235,14 @@ impl<'a> Canvas<'a> {
                     colour,
                 );
             }
-            return self.push("killercages", &Vec::from_iter(inside), palette::strong(pen));
+            return self.push("killercages", &inside, palette::strong(pen));
         }
         let limits = cells.iter().flat_map(|&cell| grid.boundary(cell));
         for (edge, _) in
-            limits.filter(|(_, beyond)| !beyond.is_some_and(|it| inside.contains(&grid.point(it))))
+            limits.filter(|(_, beyond)| !beyond.is_some_and(|it| is_inside(grid.point(it))))
         {
-            for stroke in grid.strokes(edge) {
-                self.put("lineE", &self.page.key(stroke[0], stroke[1])?, 13.into(), colour);
+            for key in self.page.keys_along(grid, edge)? {
+                self.put("lineE", &key, 13.into(), colour);
             }
         }
         Ok(())
@@ -335,7 +323,7 @@ impl<'a> Canvas<'a> {
     ) -> Outcome {
         let grid = &self.scene.grid;
         let key = self.page.number(at)?.to_string();
-        let is_hollow = pen.style.thick || matches!(pen.colour, None | Some(Colour::White));
+        let is_hollow = pen.is_hollow();
         let is_little_killer = symbol == Symbol::Arrow && position == Position::Corner;
         // A point has room for one symbol, so any other is written beside it.
         let is_askew = toward.is_some() && !grid.has(Feature::RightAngles);

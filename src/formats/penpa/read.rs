@@ -16,8 +16,9 @@ use super::text::{self, TAGS, Text};
 use crate::draft::{Cell, Draft, joined};
 use crate::link::bare;
 use crate::link::payload::Damage;
+use crate::origin::Origin;
 use crate::rules::Rules;
-use crate::sudokupad::{Origin, is_blank, items, shown};
+use crate::values::{is_blank, items, shown};
 use crate::{carried, quoted, span_of};
 
 pub struct Reader<'a> {
@@ -265,9 +266,8 @@ fn regions(drawing: &Drawing, draft: &Draft) -> Vec<Option<usize>> {
         drawing.cells.contains(other) && !drawing.walls.contains(&one.midway(*other))
     });
     let index = |cell| draft.index(cell_of(cell));
-    let regions =
-        joined(draft.height * draft.width, open.map(|(one, other)| (index(one), index(other))));
-    regions
+    let pairs = Vec::from_iter(open.map(|(one, other)| (index(one), index(other))));
+    joined(draft.height * draft.width, &pairs)
         .into_iter()
         .enumerate()
         .map(|(at, region)| region.filter(|_| !draft.is_hole(at)))

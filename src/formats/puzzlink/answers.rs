@@ -6,10 +6,8 @@ use puz_language::program::ClueSite;
 use rustc_hash::FxHashMap;
 
 use super::layout::Answer;
-use super::places::{Places, Spot, table};
+use super::places::{Clues, Places, Spot, table};
 use crate::draft::{Draft, Picture, names};
-
-type Clues = FxHashMap<Spot, String>;
 
 #[derive(Default)]
 pub struct Answers<'a> {
@@ -105,7 +103,7 @@ impl<'a> Answers<'a> {
         let is_alone = |cell| {
             alone.is_some_and(|it| self.token(it.0, draft.centre(cell), draft, clues) == "#")
         };
-        let parts = draft.flood(|a, b| {
+        let parts = draft.flood(&|a, b| {
             !(is_alone(a)
                 || is_alone(b)
                 || is_wall(draft.between(a, b))

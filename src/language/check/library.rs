@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use include_dir::{Dir, DirEntry, File};
+use puz_base::ordering::Order;
 use puz_base::source::SourceFile;
 use puz_library::LIBRARY;
 
@@ -35,18 +36,18 @@ fn find(name: &str, ending: &str) -> Option<(&'static str, &'static str)> {
 pub fn names() -> Vec<&'static str> {
     let mut names: Vec<_> =
         files(".puz").map(|(name, _)| name).filter(|&name| name != PRELUDE).collect();
-    names.sort_unstable();
+    names.order_by(Ord::cmp);
     names
 }
 
 /// The text of one of `names`, or of the prelude.
 pub fn source(name: &str) -> Option<&'static str> {
-    Some(find(name, ".puz")?.1)
+    data(name, ".puz")
 }
 
 /// The text of the `.pzpr` file that lays out a genre's links.
 pub fn layout(name: &str) -> Option<&'static str> {
-    Some(find(name, ".pzpr")?.1)
+    data(name, ".pzpr")
 }
 
 /// Each name that puzz.link has for a genre, with the genre.

@@ -1,3 +1,5 @@
+//! Checked expressions and their types.
+
 use std::sync::Arc;
 
 use puz_base::source::Span;
@@ -120,6 +122,13 @@ pub enum Field {
     Owner,
 }
 
+impl ExpressionKind {
+    /// Whether it reads the regions itself, whatever its parts do.
+    pub fn reads_regions(&self) -> bool {
+        matches!(self, ExpressionKind::Builtin(Builtin::Regions | Builtin::RegionOf, _))
+    }
+}
+
 impl Expression {
     pub fn is_condition(&self) -> bool {
         matches!(self.value_type, Type::Truth)
@@ -130,6 +139,14 @@ impl Expression {
         &self,
         definitions: &[Definition],
         is_sought: impl Fn(&ExpressionKind) -> bool,
+    ) -> Option<Span> {
+        self.search(definitions, &is_sought)
+    }
+
+    fn search(
+        &self,
+        definitions: &[Definition],
+        is_sought: &dyn Fn(&ExpressionKind) -> bool,
     ) -> Option<Span> {
         let mut seen = rustc_hash::FxHashSet::default();
         let mut pending = vec![self];
@@ -151,6 +168,10 @@ impl Expression {
 
     /// Lets `change` alter the expressions directly inside this one.
     pub fn for_each_child_mut(&mut self, mut change: impl FnMut(&mut Expression)) {
+        self.change_children(&mut change)
+    }
+
+    fn change_children(&mut self, change: &mut dyn FnMut(&mut Expression)) {
         use ExpressionKind::*;
         let children = match &mut self.kind {
             Literal(_) | Local(_) | Unset | Layer(_) | Marks(_) => Vec::new(),

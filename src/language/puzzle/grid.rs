@@ -5,8 +5,8 @@ use puz_base::ordering::Order;
 use puz_base::source::{Diagnostic, Span, closest};
 use rustc_hash::FxHashSet;
 
+use super::board::Drawn;
 use super::picture::{Reading, Row, Token};
-use super::size::Drawn;
 use super::{Reader, quoted};
 use crate::board::{Pictured, Place};
 use crate::grid::{BadFace, Graph, Grid, Kind, Staggering, Tiling};
@@ -75,6 +75,7 @@ impl Reader<'_> {
     }
 }
 
+#[cold]
 fn no_cells(span: Span) -> Diagnostic {
     Diagnostic::at(span, "this grid has no cells").hint("give it a larger size")
 }
@@ -243,7 +244,12 @@ fn points(reading: &Reading, connections: &[Connection], span: Span) -> Result<G
     }
     // The order of statements never matters, so the rows of faces go by their highest corners.
     faces.retain(|(row, _)| !row.is_empty());
-    faces.order_by_key(|(row, _)| std::collections::BTreeSet::from_iter(row.concat()));
+    faces.order_by_key(|(row, _)| {
+        let mut corners = row.concat();
+        corners.sort_unstable();
+        corners.dedup();
+        corners
+    });
     allow((faces.len() * faces.iter().map(|it| it.0.len()).max().unwrap_or(0) / 4) as u64, span)?;
     let rows = Vec::from_iter(faces.iter().map(|(row, _)| row.clone()));
     graph.of_faces(&rows).map_err(|BadFace(row, column, problem)| {
