@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { after, test } from "node:test";
-import { DESKTOP, PHONE, UNIQUE, assertInSight, drag, fragment, openSite, press, puz, says, tap, type } from "./site.mjs";
+import { DESKTOP, PHONE, UNIQUE, assertInSight, drag, fragment, library, openSite, press, puz, says, tap, type } from "./site.mjs";
 
 const site = await openSite();
 after(() => site.close());
@@ -158,6 +158,21 @@ test("a page from the command plays offline", async (test) => {
   await press(page, "Check");
   await says(page, /not in the answer/);
   await enterRows(page, [".3"]);
+  await says(page, /Solved/);
+});
+
+test("a page from the studio plays offline, with colours and a pause", async (test) => {
+  const folder = await mkdtemp(`${tmpdir()}/puz-`);
+  test.after(() => rm(folder, { recursive: true }));
+  const ask = await library(await site.page(test));
+  await writeFile(`${folder}/a.html`, (await ask("convert", UNIQUE, { to: "html" })).text);
+  const page = await site.page(test, `file://${folder}/a.html`, { ...DESKTOP, offline: true });
+  await press(page, "Colour");
+  await tap(page, 1, 2);
+  await press(page, "red");
+  assert.equal(await page.locator("#board .colour.red").count(), 1);
+  for (const name of ["Pause", "Resume", "Value"]) await press(page, name);
+  await enterRows(page, [".324", "42.1", "2.13", "314."]);
   await says(page, /Solved/);
 });
 

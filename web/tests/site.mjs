@@ -80,7 +80,7 @@ export function puz(words, input) {
   });
 }
 
-/** A worker of the test's own in a page of the site, with both parts of the library, as `ask(action, text)`. */
+/** A worker of the test's own in a page of the site, with both parts of the library, as `ask(action, text, details)`. */
 export async function library(page) {
   await page.evaluate(async () => {
     window.worker = new Worker("worker.js", { type: "module" });
@@ -92,7 +92,7 @@ export async function library(page) {
       window.worker.onmessage = ({ data }) => resolve(data);
       window.worker.postMessage(request);
     });
-  return (action, text) => page.evaluate(ask, { action, text });
+  return (action, text, details = {}) => page.evaluate(ask, { ...details, action, text });
 }
 
 export const fragment = (text) => `#puz=${deflateSync(text).toString("base64url")}`;
