@@ -24,9 +24,10 @@ function follow(ask, text) {
 
 /** @type {(playable: Partial<Playable>, count: number) => Work} */
 function guesses({ layers = [] }, count) {
-  const work = layers.map(({ name, places, keys, blank }) => {
+  const work = layers.map(({ name, places, keys, blank, givens }) => {
     const [label = "1", pencilled = ""] = [keys.at(-1)?.label, places[count]];
-    return [name, { values: Object.fromEntries(places.slice(0, count).map((id) => [id, label])), candidates: count > 0 ? { [pencilled]: [label] } : {}, blank }];
+    const values = { ...Object.fromEntries(places.slice(0, count).map((id) => [id, label])), ...givens };
+    return [name, { values, candidates: count > 0 ? { [pencilled]: [label] } : {}, blank }];
   });
   return Object.fromEntries(work);
 }
