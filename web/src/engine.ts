@@ -49,7 +49,7 @@ export class Engine {
   }
 
   private start(): Worker {
-    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    const worker = new Worker(this.library.workerScript, { type: "module" });
     worker.onmessage = ({ data }: MessageEvent<Reply>) => (data.needs_second_part ? void this.askWhole() : this.finish(data));
     worker.onerror = () => this.finish({ error: "The solver stopped unexpectedly. Your text is kept." });
     worker.postMessage(this.library.module);

@@ -15,14 +15,17 @@ export class Library {
   private constructor(
     public module: WebAssembly.Module,
     private readonly firstPart: Uint8Array,
+    /** The address of a copy in memory, so that a worker can be replaced when the connection is gone. */
+    readonly workerScript: string,
   ) {}
 
   static async load(): Promise<Library> {
-    const response = await fetched("puz.wasm");
+    const [response, script] = await Promise.all([fetched("puz.wasm"), fetched("worker.js").then(bytesOf)]);
     // Streaming compiles during the download, but needs a host that knows the file's type.
     const streamed = response.headers.get("content-type") === "application/wasm" ? WebAssembly.compileStreaming(response.clone()) : undefined;
     const [bytes, module] = await Promise.all([bytesOf(response), streamed]);
-    return new Library(module ?? (await WebAssembly.compile(bytes)), bytes);
+    const workerScript = URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+    return new Library(module ?? (await WebAssembly.compile(bytes)), bytes, workerScript);
   }
 
   /** Makes `module` the whole library. After a failure, the next call tries again. */
