@@ -57,6 +57,8 @@ export class Match {
     const [version, { view }] = [++this.version, this.table];
     this.engine.cancel();
     view.listen();
+    // While the engine thinks, the board is up to date.
+    view.frame.ariaBusy = String(!move || isPersons);
     const run = async (): Promise<void> => {
       let text = this.history.at(-1) ?? this.start;
       if (move) text = (await this.engine.ask("play", text, move)).text;
@@ -76,6 +78,8 @@ export class Match {
       const [, strength, thinking_milliseconds] = LEVELS[this.level.selectedIndex] ?? LEVELS[0];
       if (isEngines) this.go({ computer: true, strength, thinking_milliseconds, seed: Math.floor(Math.random() * 1e9) });
     };
-    run().catch((error: unknown) => error instanceof Cancelled || this.table.say(messageOf(error), "bad"));
+    run()
+      .catch((error: unknown) => error instanceof Cancelled || this.table.say(messageOf(error), "bad"))
+      .finally(() => version === this.version && (view.frame.ariaBusy = "false"));
   }
 }

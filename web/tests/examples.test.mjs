@@ -68,6 +68,7 @@ function enterMove({ spots, label }) {
 async function playOut(player, ask) {
   const shown = () => JSON.parse(Object.values(localStorage)[0] ?? "{}").history?.at(-1);
   await player.getByLabel("You play").selectOption("both sides");
+  await player.locator('#board[aria-busy="false"]').waitFor();
   await says(player, /to move/);
   for (let turn = 0, seed = 1; turn < 500; turn++) {
     const text = await player.evaluate(shown);
