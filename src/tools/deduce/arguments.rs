@@ -13,6 +13,8 @@ use super::propagation::{Proof, Propagation};
 
 /// The work after which a look over the board takes what it has found, and after which it gives up.
 const PATIENCE: [u64; 2] = [15_000_000, 80_000_000];
+/// The work after which it takes a move that is no harder than an earlier one.
+const SHORT_PATIENCE: u64 = 1_000_000;
 /// The cases that a person will go through for one fact.
 const MOST_CASES: u32 = 12;
 /// A proof of more factors than this is a chain, and gives just the one fact.
@@ -24,9 +26,21 @@ const MOST_NEIGHBOURS: usize = 24;
 pub struct Shortlist {
     pub least: u32,
     pub proofs: Vec<Proof>,
+    /// An effort that will do, and the work after which a move of that effort ends the look.
+    enough: (u32, u64),
 }
 
 impl Shortlist {
+    /// For proofs that are easier than `least`, in a solve that has had a move as hard as `hardest`.
+    pub fn of_easiest(least: u32, hardest: u32) -> Shortlist {
+        Shortlist { least, proofs: Vec::new(), enough: (hardest, SHORT_PATIENCE) }
+    }
+
+    /// For the first proof whose effort is at most `ceiling`.
+    pub fn of_first(ceiling: u32) -> Shortlist {
+        Shortlist { least: ceiling + 1, proofs: Vec::new(), enough: (ceiling, 0) }
+    }
+
     fn offer(&mut self, proof: Proof) {
         self.least = self.least.min(proof.effort());
         if proof.effort() <= effort::alike(self.least) {
@@ -35,7 +49,8 @@ impl Shortlist {
     }
 
     fn is_enough(&self, work: u64) -> bool {
-        work > PATIENCE[(self.least == u32::MAX) as usize]
+        self.least <= self.enough.0 && work >= self.enough.1
+            || work > PATIENCE[(self.least == u32::MAX) as usize]
     }
 }
 

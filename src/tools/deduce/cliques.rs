@@ -10,6 +10,9 @@ use super::factor::{Test, Tier};
 use super::formula::{Formula, Unknown};
 use super::house::House;
 
+/// A larger house has a factor for each value, so that one fact doesn't have it all looked over.
+const MOST_SCANNED: usize = 64;
+
 impl Builder<'_> {
     /// The integers of a diagram that says that they all differ, and no more.
     fn as_house(&mut self, compiled: &Compiled) -> Option<Vec<IntegerId>> {
@@ -57,7 +60,7 @@ impl Builder<'_> {
                     clique.push(next);
                 }
             }
-            if !House::new(self.network.model, clique.clone()).is_full() {
+            if !House::new(self.network.model, clique.clone()).is_full {
                 clique.truncate(2);
             }
             let mut cited = Cited::new();
@@ -77,6 +80,12 @@ impl Builder<'_> {
         let bits = self.options(&Vec::from_iter(integers.iter().copied().map(Unknown::Integer)));
         integers.iter().for_each(|id| self.houses_of[id.index()].push(self.houses.len()));
         let house = Rc::new(House::new(self.network.model, integers));
+        if house.integers.len() > MOST_SCANNED {
+            for (value, bits) in house.apart() {
+                self.add_local(Test::Singles(value.into()), bits, cited.clone());
+            }
+            return self.houses.push((house, cited));
+        }
         let singles = self.add_local(Test::Singles(house.clone()), bits.clone(), cited.clone());
         if house.has_subsets() {
             let subsets = self.add_local(Test::Subsets(house.clone()), bits, cited.clone());

@@ -14,6 +14,8 @@ pub struct House {
     takers: Vec<(Bit, u32)>,
     /// Where each value's takers end.
     ends: Vec<usize>,
+    /// Whether each value must be taken.
+    pub is_full: bool,
 }
 
 /// A set of values, or of integers, by index.
@@ -37,13 +39,23 @@ impl House {
         }
         takers.order_by_key(|&(value, _)| value);
         let is_end = |&end: &usize| takers.get(end).is_none_or(|it| it.0 != takers[end - 1].0);
-        let ends = (1..=takers.len()).filter(is_end).collect();
-        House { integers, takers: takers.into_iter().map(|(_, taker)| taker).collect(), ends }
+        let ends = Vec::from_iter((1..=takers.len()).filter(is_end));
+        let is_full = ends.len() == integers.len();
+        House {
+            integers,
+            takers: takers.into_iter().map(|(_, taker)| taker).collect(),
+            ends,
+            is_full,
+        }
     }
 
-    /// Whether each value must be taken.
-    pub fn is_full(&self) -> bool {
-        self.ends.len() == self.integers.len()
+    /// What it says of each value by itself, with the bits of that value.
+    pub fn apart(&self) -> impl Iterator<Item = (House, Vec<Bit>)> {
+        self.by_value().map(|takers| {
+            let (integers, ends) = (Vec::new(), vec![takers.len()]);
+            let house = House { integers, takers: takers.to_vec(), ends, is_full: self.is_full };
+            (house, takers.iter().map(|taker| taker.0).collect())
+        })
     }
 
     pub fn has_subsets(&self) -> bool {
@@ -71,7 +83,7 @@ impl House {
                     let others = takers.iter().filter(|it| it.1 != index).map(|it| !it.0);
                     found.add(known, (Gist::Plain, weight), others, |reason| reason.push(bit));
                 }
-                None if open <= 1 && self.is_full() => {
+                None if open <= 1 && self.is_full => {
                     let lost = takers.iter().map(|it| !it.0).filter(|&it| known.is_true(it));
                     found.add(known, (Gist::LastPlace, weight), [last], |it| it.extend(lost));
                     found.focus_on([last]);
@@ -120,7 +132,7 @@ impl House {
                 (values, places) = (more, holding(&holders, more));
             }
             let [size, rest] = [places, open & !places].map(|it| it.count_ones() as usize);
-            let is_hidden = self.is_full() && rest < size;
+            let is_hidden = self.is_full && rest < size;
             if values.count_ones() as usize != size
                 || is_hidden && rest < 2
                 || seen.contains(&values)

@@ -52,6 +52,8 @@ pub struct Ladder<'a> {
     /// How many goals are known, from the first.
     reached: usize,
     next_error: usize,
+    /// The effort of the hardest round so far, but for searches.
+    hardest: u32,
 }
 
 impl<'a> Ladder<'a> {
@@ -71,6 +73,7 @@ impl<'a> Ladder<'a> {
             stale: vec![true; network.factors.len()],
             reached: 0,
             next_error: 0,
+            hardest: 0,
         };
         ladder.take_stock(Tier::WholeBoard)?;
         Ok(ladder)
@@ -100,7 +103,7 @@ impl<'a> Ladder<'a> {
         } else if self.least_offer() >= effort::reach(1).min(effort::PLAIN) {
             self.take_stock(Tier::Study)?;
         }
-        let mut shortlist = Shortlist { least: self.least_offer(), proofs: Vec::new() };
+        let mut shortlist = Shortlist::of_easiest(self.least_offer(), self.hardest);
         if shortlist.least > effort::PLAIN {
             self.argue(ceiling, &mut shortlist)?;
         }
@@ -109,10 +112,39 @@ impl<'a> Ladder<'a> {
         } else if shortlist.least == u32::MAX {
             return self.search().map(Climb::Round);
         }
+        self.hardest = self.hardest.max(shortlist.least);
         let most = effort::alike(shortlist.least);
         let moves = self.take_offers(most)? + self.take_proofs(shortlist.proofs, most)?;
         sound(moves > 0)?;
         Ok(Climb::Round(Round { effort: shortlist.least.min(effort::SEARCH - 1), moves }))
+    }
+
+    /// Makes the first moves of at most `ceiling` that short looks find, and says whether they solve
+    /// the puzzle. It gets nearly as far as `climb` does, and much sooner.
+    pub fn rush(&mut self, ceiling: u32) -> Result<bool, Failure> {
+        let waves = if ceiling > effort::CEILINGS[0] { SHORT_CHAIN } else { SHORT_CHAIN / 2 };
+        loop {
+            self.take_stock(Tier::WholeBoard)?;
+            if self.is_solved() {
+                return Ok(true);
+            } else if self.least_offer() > ceiling {
+                self.take_stock(Tier::Study)?;
+            }
+            if self.least_offer() <= ceiling {
+                sound(self.take_offers(ceiling)? > 0)?;
+                continue;
+            }
+            let (mut shortlist, next) = (Shortlist::of_first(ceiling), &mut self.next_error);
+            let depth = (waves, Tier::WholeBoard);
+            self.state.try_errors(depth, next, false, &mut shortlist, self.budget)?;
+            if shortlist.least > ceiling && ceiling > effort::WORTH_LOOKING[0] {
+                self.state.try_overlaps(2, &mut self.stale, false, &mut shortlist, self.budget)?;
+            }
+            if shortlist.least > ceiling {
+                return Ok(false);
+            }
+            self.take_proofs(shortlist.proofs, ceiling)?;
+        }
     }
 
     /// The places that are not settled, and how many wrong answers are not ruled out.

@@ -1,6 +1,7 @@
 //! The factors of one puzzle, and which of them read each bit.
 
 use puz_base::budget::{Budget, Stop};
+use puz_base::ordering::Order;
 use puz_language::board::Place;
 use puz_language::puzzle::Puzzle;
 use puz_solver::model::{Bit, IntegerId, Model, Origin};
@@ -60,9 +61,12 @@ impl<'m> Network<'m> {
 
     fn index_readers(&mut self) {
         let nodes = self.model.nodes.len();
+        // Of two factors that force the same, a chain takes the first, which should be the easier.
+        let mut order = Vec::from_iter(self.factors.iter().zip(0..));
+        order.order_by_key(|(factor, _)| factor.weight);
         let each_reading = |visit: &mut dyn FnMut(usize, u32)| {
             let mut last = vec![u32::MAX; nodes];
-            for (factor, number) in self.factors.iter().zip(0..) {
+            for &(factor, number) in &order {
                 for node in factor.bits.iter().map(|bit| bit.node()) {
                     if std::mem::replace(&mut last[node], number) != number {
                         visit(node, number);

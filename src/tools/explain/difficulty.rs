@@ -57,6 +57,14 @@ impl Rating {
     }
 }
 
+/// How closely a puzzle that may be too hard is looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Care {
+    Full,
+    /// It counts as too hard if short looks don't solve it, which is much quicker to find out.
+    Hasty,
+}
+
 #[derive(Clone, Debug)]
 pub enum Rated {
     /// Steps of the grade asked for lead to the solution, so it is the only one.
@@ -72,22 +80,30 @@ pub fn rate(
     puzzle: &Puzzle,
     solution: &Solution,
     most: Grade,
+    care: Care,
     cache: &mut DiagramCache,
     budget: &Budget,
 ) -> Result<Rated, Failure> {
     let grounding = Grounding::for_steps(puzzle, budget)?;
     let network = grounding.network(puzzle, solution, cache, budget)?;
-    let (mut ladder, mut rating) = (Ladder::new(&network, false, budget)?, Rating::default());
     // The costliest look finds only the very hardest of the hard steps.
     let ceiling = if most == Grade::Hard { WORTH_LOOKING[2] } else { CEILINGS[most as usize] };
+    let beyond = |ladder: &Ladder| {
+        let (open, options) = ladder.remains();
+        Ok(Rated::Beyond { open, options })
+    };
+    if care == Care::Hasty && most < Grade::Fiendish {
+        let mut ladder = Ladder::new(&network, false, budget)?;
+        if !ladder.rush(ceiling)? {
+            return beyond(&ladder);
+        }
+    }
+    let (mut ladder, mut rating) = (Ladder::new(&network, false, budget)?, Rating::default());
     loop {
         match ladder.climb(ceiling)? {
             Climb::Round(round) => rating.add(round),
             Climb::Solved => return Ok(Rated::Within(rating)),
-            Climb::Stuck => {
-                let (open, options) = ladder.remains();
-                return Ok(Rated::Beyond { open, options });
-            }
+            Climb::Stuck => return beyond(&ladder),
         }
     }
 }

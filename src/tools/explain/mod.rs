@@ -12,7 +12,7 @@ mod teller;
 pub(super) mod tests;
 mod vocabulary;
 
-pub use difficulty::{Grade, Rated, rate};
+pub use difficulty::{Care, Grade, Rated, rate};
 pub use hint::{Advice, Hint, Stage};
 use model::{Grounding, has_rectangles_past};
 pub use overview::Overview;

@@ -7,7 +7,7 @@ use puz_language::program::{ExpressionKind, Field, Layer, LayerContent, Role, Ru
 use puz_language::puzzle::Puzzle;
 use puz_solver::ground::{self, ground, ground_rules_apart, ground_with};
 use puz_solver::model::{LayerEncoding, Model, Node};
-use puz_solver::optimise::{Optimiser, Preserves};
+use puz_solver::optimise::{Optimiser, Preserves, may_hide_a_rule};
 
 use crate::deduce::{DiagramCache, Network, Target};
 
@@ -22,6 +22,7 @@ pub struct Grounding {
     /// The rules that may have kept parts from being listed, or have gone into a rewrite. They
     /// can't be switched off, so every reason names them whole.
     pub built_in: Vec<RuleId>,
+    has_new_rule: bool,
 }
 
 impl Grounding {
@@ -51,12 +52,15 @@ impl Grounding {
             Err(Failure::Invalid(_)) => usize::MAX,
             Err(Failure::Stopped(_)) => return apart,
         };
-        if size <= PLAIN_SIZE_OF_A_CELL * puzzle.board.cells().count() {
+        let is_plain = size <= PLAIN_SIZE_OF_A_CELL * puzzle.board.cells().count();
+        if is_plain && !apart.as_ref().is_ok_and(|it| may_hide_a_rule(&it.model)) {
             return apart;
         } else if rewritten.is_none() {
             rewritten = Grounding::rewritten(puzzle, budget)?;
         }
-        rewritten.filter(|it| it.size() <= size / 2).map_or(apart, Ok)
+        rewritten
+            .filter(|it| it.has_new_rule || !is_plain && it.size() <= size / 2)
+            .map_or(apart, Ok)
     }
 
     /// A person never thinks of a rectangle that its own clue rules out, so those are left out on
@@ -68,7 +72,7 @@ impl Grounding {
         let mut optimiser = Optimiser::preserving(Preserves::INSTANCES);
         let model =
             ground_with(puzzle, &ground::Options { lemmas: false }, &mut optimiser, budget)?;
-        Ok(Grounding { model, built_in: vec![] })
+        Ok(Grounding { model, built_in: vec![], has_new_rule: false })
     }
 
     /// Any constraint may then rest on any rule, so all are built in. Nothing, if a layer is no
@@ -81,7 +85,11 @@ impl Grounding {
         let rules = rules.filter(|(_, rule)| rule.role == Role::Rule && rule.mark.is_none());
         let built_in = rules.map(|(id, _)| id).collect();
         let is_whole = model.size_layers.is_empty() && model.line_labels.is_none();
-        Ok(is_whole.then_some(Grounding { model, built_in }))
+        Ok(is_whole.then_some(Grounding {
+            model,
+            built_in,
+            has_new_rule: optimiser.has_found_a_rule(),
+        }))
     }
 
     /// How much it says, beyond what is to be found.
@@ -104,7 +112,11 @@ impl Grounding {
 
     pub fn new(puzzle: &Puzzle, budget: &Budget) -> Result<Grounding, Failure> {
         if !has_rectangles_past(puzzle, MOST_CELLS_FOR_ALL_RECTANGLES) {
-            return Ok(Grounding { model: ground_rules_apart(puzzle, budget)?, built_in: vec![] });
+            return Ok(Grounding {
+                model: ground_rules_apart(puzzle, budget)?,
+                built_in: vec![],
+                has_new_rule: false,
+            });
         }
         Grounding::sieved(puzzle, budget)
     }
@@ -123,7 +135,7 @@ impl Grounding {
                 && program.find_inside(&rule.condition, reads_tiling).is_some()
         });
         let model = ground(puzzle, &ground::Options { lemmas: false }, budget)?;
-        Ok(Grounding { model, built_in: built_in.map(|(id, _)| id).collect() })
+        Ok(Grounding { model, built_in: built_in.map(|(id, _)| id).collect(), has_new_rule: false })
     }
 }
 

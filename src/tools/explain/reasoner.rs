@@ -32,7 +32,7 @@ impl<'a> Reasoner<'a> {
         grounding: &'a Grounding,
         budget: &'a Budget,
     ) -> Result<Reasoner<'a>, Stop> {
-        let Grounding { model, built_in } = grounding;
+        let Grounding { model, built_in, .. } = grounding;
         let mut search = Search::new(model, &Options { explaining: true }, budget)?;
         let mut selectors = Vec::new();
         for (origin, id) in model.origins.iter().zip((0..).map(OriginId)) {

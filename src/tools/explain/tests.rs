@@ -156,6 +156,7 @@ fn a_rating_agrees_with_the_path_or_stops_at_its_ceiling() {
                 &puzzle,
                 &solution(&puzzle),
                 most,
+                Care::Full,
                 &mut Default::default(),
                 &Budget::default(),
             )

@@ -15,7 +15,7 @@ use super::setback::Setback;
 use super::sketch::{Sketcher, Style};
 use super::uniqueness::{looseness, unless_invalid};
 use super::workshop::{Draft, Workshop, obeys};
-use crate::explain::Grade;
+use crate::explain::{Care, Grade};
 
 /// How an attempt ended without a puzzle.
 pub enum Ending {
@@ -69,7 +69,8 @@ impl Workshop<'_> {
         if !is_unique {
             return Ok(Err(Ending::Retry(Setback::Ambiguous)));
         }
-        let found = self.verdict(draft, Grade::Hard)?.map_or(Grade::Fiendish, |it| it.grade);
+        let found =
+            self.verdict(draft, Grade::Hard, Care::Full)?.map_or(Grade::Fiendish, |it| it.grade);
         Ok(Err(Ending::Retry(Setback::Difficulty(found))))
     }
 

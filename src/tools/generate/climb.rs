@@ -15,7 +15,7 @@ use super::sketch::Sketcher;
 use super::uniqueness::{Window, unless_invalid};
 use super::workshop::{Draft, Workshop, obeys};
 use super::{Keep, Request};
-use crate::explain::Grade;
+use crate::explain::{Care, Grade};
 
 /// Above any score.
 const SUMMIT: u64 = 1 << 32;
@@ -154,7 +154,6 @@ impl Workshop<'_> {
         };
         let patience = match goal {
             Goal::Settled(_) => 12,
-            Goal::Exactly(_) => 2 * blank.cells.len(),
             _ => 3 * blank.cells.len(),
         };
         let mut climb = Climb {
@@ -257,11 +256,12 @@ impl Workshop<'_> {
                     self.doubt(draft, window, usize::try_from(most).unwrap_or(usize::MAX))?;
                 doubt.map(|it| (it.options as u64, it.places))
             }
-            Goal::AtMost(grade) => {
-                self.verdict(draft, grade)?.map(|it| (it.stuck.options as u64, it.stuck.places))
-            }
+            Goal::AtMost(grade) => self
+                .verdict(draft, grade, Care::Hasty)?
+                .map(|it| (it.stuck.options as u64, it.stuck.places)),
             Goal::Exactly(grade) => {
-                let verdict = self.verdict(draft, grade)?.filter(|it| it.grade <= grade);
+                let verdict =
+                    self.verdict(draft, grade, Care::Full)?.filter(|it| it.grade <= grade);
                 verdict
                     .map(|it| (if it.grade == grade { 0 } else { SUMMIT - it.score }, Vec::new()))
             }

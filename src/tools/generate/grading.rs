@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::uniqueness::{Doubt, unless_invalid};
 use super::workshop::{Draft, Workshop};
 use crate::deduce::DiagramCache;
-use crate::explain::{Grade, Rated, rate};
+use crate::explain::{Care, Grade, Rated, rate};
 
 pub struct Verdict {
     /// Past the ceiling that was asked about, this and the score are only lower bounds.
@@ -29,9 +29,14 @@ impl Verdict {
 }
 
 impl Workshop<'_> {
-    pub fn verdict(&mut self, draft: &Draft, ceiling: Grade) -> Result<Option<Verdict>, Stop> {
+    pub fn verdict(
+        &mut self,
+        draft: &Draft,
+        ceiling: Grade,
+        care: Care,
+    ) -> Result<Option<Verdict>, Stop> {
         self.puzzle(&draft.board);
-        verdict(&self.bench, &draft.solution, ceiling, &mut self.cache, self.budget)
+        verdict(&self.bench, &draft.solution, ceiling, care, &mut self.cache, self.budget)
     }
 }
 
@@ -40,19 +45,25 @@ pub fn verdict(
     puzzle: &Puzzle,
     solution: &Solution,
     ceiling: Grade,
+    care: Care,
     cache: &mut DiagramCache,
     budget: &Budget,
 ) -> Result<Option<Verdict>, Stop> {
-    Ok(unless_invalid(rate(puzzle, solution, ceiling, cache, budget))?.map(|rated| match rated {
-        Rated::Within(rating) => {
-            Verdict { grade: rating.grade(), score: rating.score(), stuck: Doubt::default() }
-        }
-        Rated::Beyond { open, options } => Verdict {
-            grade: Grade::NAMES.get(ceiling as usize + 1).map_or(ceiling, |next| next.1),
-            score: 0,
-            stuck: Doubt { options: options.max(1), places: with_frontier(open, &puzzle.board) },
+    Ok(unless_invalid(rate(puzzle, solution, ceiling, care, cache, budget))?.map(
+        |rated| match rated {
+            Rated::Within(rating) => {
+                Verdict { grade: rating.grade(), score: rating.score(), stuck: Doubt::default() }
+            }
+            Rated::Beyond { open, options } => Verdict {
+                grade: Grade::NAMES.get(ceiling as usize + 1).map_or(ceiling, |next| next.1),
+                score: 0,
+                stuck: Doubt {
+                    options: options.max(1),
+                    places: with_frontier(open, &puzzle.board),
+                },
+            },
         },
-    }))
+    ))
 }
 
 fn with_frontier(mut open: Vec<Place>, board: &Board) -> Vec<Place> {

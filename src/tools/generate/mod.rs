@@ -57,7 +57,7 @@ pub use telling::telling_clue;
 pub(super) use uniqueness::unless_invalid;
 use workshop::{Draft, Workshop};
 
-use super::explain::Grade;
+use super::explain::{Care, Grade};
 use super::solve::{self, Status};
 
 /// How many choices of numbers for its letters each draft gets.
@@ -214,6 +214,7 @@ impl<'a> Generator<'a> {
                 &puzzle,
                 &solved.solutions[0],
                 grade,
+                Care::Full,
                 &mut Default::default(),
                 budget,
             )?;

@@ -6,6 +6,7 @@ use puz_base::budget::{Budget, Stop};
 use puz_base::ordering::Order;
 use puz_language::board::{Board, Place};
 use puz_language::grid::Feature;
+use puz_language::program::PlaceKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::random::Random;
@@ -158,9 +159,12 @@ pub fn change(board: &Board, kept: usize, centre: Place, random: &mut Random) ->
     let region = |cell| {
         Some((*board.region_of.get(board.cell_index(cell)?)?)? as usize).filter(|&it| it >= kept)
     };
-    let mut cell = match board.cell_index(centre) {
-        Some(_) => centre,
-        None => board.cells().min_by_key(|&cell| board.distance(cell, centre))?,
+    let mut cell = match centre.kind {
+        PlaceKind::Cell if board.contains(centre) => centre,
+        _ => random
+            .shuffled(board.cells())
+            .into_iter()
+            .min_by_key(|&it| board.distance(it, centre))?,
     };
     for _ in 0..[0, 0, 0, 1, 1, 2][random.below(6)] {
         cell = *random.pick(&Vec::from_iter(board.neighbours(cell)))?;
@@ -228,4 +232,29 @@ fn components(board: &Board, cells: &[Place]) -> Regions {
         components.push(reached);
     }
     components
+}
+
+#[test]
+fn a_change_near_any_place_still_divides_the_cells() {
+    let text = "find shaded on cells\ngrid 2 x 4\nregions {\n A A B B\n A C C B\n}\n";
+    let budget = Budget::default();
+    let loaded = puz_language::puzzle::Puzzle::load(
+        "a.puz",
+        text.to_string(),
+        &puz_base::source::NoFiles,
+        &[],
+        &budget,
+    );
+    let board = loaded.map_err(|(_, failure)| failure).unwrap().board;
+    let (mut random, mut changes) = (Random::new(1), 0);
+    for kind in [PlaceKind::Cell, PlaceKind::Link, PlaceKind::Edge, PlaceKind::Vertex] {
+        for centre in board.places(kind).places() {
+            let Some(regions) = change(&board, 0, centre, &mut random) else { continue };
+            let mut places = regions.concat();
+            places.sort_unstable();
+            assert_eq!(places, Vec::from_iter(board.cells()));
+            changes += 1;
+        }
+    }
+    assert!(changes > 10);
 }

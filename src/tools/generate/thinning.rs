@@ -9,7 +9,7 @@ use super::grading::Verdict;
 use super::stock::{Selection, Stock};
 use super::uniqueness::unless_invalid;
 use super::workshop::{Draft, Workshop};
-use crate::explain::Grade;
+use crate::explain::{Care, Grade};
 
 /// How many other selections are tried for one that is too easy.
 const SHUFFLES: usize = 24;
@@ -39,7 +39,7 @@ impl Workshop<'_> {
             Thinner { workshop: self, selection: stock.everything(), stock: &stock, switches };
         // A drawn pattern is filled, unless the grade needs fewer clues.
         if thinner.workshop.blank.pattern.is_none() {
-            thinner.reduce(&[], true)?;
+            thinner.reduce(&[], true, usize::MAX)?;
         }
         let reached = grade.map(|grade| thinner.aim(grade)).transpose()?;
         if reached == grade && thinner.workshop.blank.pattern.is_none() {
@@ -57,15 +57,16 @@ impl Workshop<'_> {
             stock: &stock,
             switches: None,
         };
-        thinner.reduce(&[], false)?;
+        thinner.reduce(&[], false, usize::MAX)?;
         Ok(stock.draft(&thinner.selection))
     }
 }
 
 impl Thinner<'_, '_, '_> {
     /// Takes away or weakens all that one solution can do without, the groups in `last` last. If it
-    /// `is_tasteful`, it stops short of going against a preference.
-    fn reduce(&mut self, last: &[usize], is_tasteful: bool) -> Result<(), Stop> {
+    /// `is_tasteful`, it stops short of going against a preference. It says whether it stopped only
+    /// because it had changed the `most` groups.
+    fn reduce(&mut self, last: &[usize], is_tasteful: bool, mut most: usize) -> Result<bool, Stop> {
         let stock = self.stock;
         let mut blamed = Vec::new();
         let mut shortfall = self.shortfall(&self.selection, &mut blamed);
@@ -76,7 +77,7 @@ impl Thinner<'_, '_, '_> {
             (last.contains(&group), !stock.is_clue(group), !is_blamed)
         });
         // At first most clues can go, so they are tried many at a time.
-        let (mut batch, mut done) = (order.len() / 4, 0);
+        let (mut batch, mut done) = (if most < order.len() { 0 } else { order.len() / 4 }, 0);
         while batch > 3 && done + batch <= order.len() {
             let removal = |next: Selection, &group: &usize| {
                 stock.removal(group).map_or(next.clone(), |it| next.with(&it))
@@ -93,6 +94,7 @@ impl Thinner<'_, '_, '_> {
             }
         }
         for group in order {
+            let before = self.selection.clone();
             for steps in stock.steps_down(group, &self.selection) {
                 for step in steps {
                     let next = self.selection.with(&step);
@@ -110,26 +112,34 @@ impl Thinner<'_, '_, '_> {
                     break;
                 }
             }
+            most -= usize::from(self.selection != before);
+            if most == 0 {
+                return Ok(true);
+            }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Looks for a selection of the grade, and ends with the hardest that is no harder.
     fn aim(&mut self, grade: Grade) -> Result<Grade, Stop> {
         let mut best = (self.ease(grade)?, self.selection.clone());
-        let mut idle = 0;
-        for round in 0..SHUFFLES {
+        let (mut idle, mut has_more) = (0, true);
+        for _ in 0..SHUFFLES {
             if best.0.grade == grade || idle > 3 {
                 break;
             }
             let mut restored = self.workshop.random.shuffled(self.stock.weakened(&self.selection));
-            restored.truncate(if round == 0 {
+            restored.truncate(if has_more {
                 0
             } else {
                 3 + self.workshop.random.below(restored.len() / 3)
             });
             restored.iter().for_each(|&group| self.stock.restore(group, &mut self.selection));
-            self.reduce(&restored, false)?;
+            // Far below the grade's own number of clues, both solving and grading are slow.
+            let present =
+                (0..self.stock.groups.len()).filter(|&it| !self.stock.is_gone(it, &self.selection));
+            let most = if has_more { 2 + present.count() / 8 } else { usize::MAX };
+            has_more = self.reduce(&restored, false, most)?;
             if self.selection == best.1 {
                 idle += 1;
                 continue;
@@ -244,7 +254,7 @@ impl Thinner<'_, '_, '_> {
     fn verdict(&mut self, selection: &Selection, ceiling: Grade) -> Result<Verdict, Stop> {
         Ok(self
             .workshop
-            .verdict(&self.stock.draft(selection), ceiling)?
+            .verdict(&self.stock.draft(selection), ceiling, Care::Full)?
             .unwrap_or(Verdict::BEYOND_ALL))
     }
 }

@@ -18,6 +18,7 @@ mod local;
 mod loops;
 mod one_group;
 mod paired_lines;
+mod pigeonholes;
 mod same_numbers;
 mod same_size;
 mod shorter_sums;
@@ -31,7 +32,7 @@ use puz_base::budget::{Budget, Stop};
 use puz_language::program::{Program, Role};
 
 use super::{Optimiser, Rewrite};
-use crate::model::{Bit, Cause, Constraint, Demand, Model, Node, OriginId};
+use crate::model::{Bit, Cause, Constraint, Demand, LayerEncoding, Model, Node, OriginId};
 
 type Pass = (&'static Rewrite, fn(&mut Simplifier) -> Result<(), Stop>);
 
@@ -40,6 +41,7 @@ const PASSES: &[Pass] = &[
     (&flatten::REWRITE, flatten::apply),
     (&by_cases::REWRITE, by_cases::apply),
     (&at_most_one::REWRITE, at_most_one::apply),
+    (&pigeonholes::REWRITE, pigeonholes::apply),
     (&distinct::FROM_COUNTS, distinct::from_counts),
     (&distinct::FROM_PAIRS, distinct::from_pairs),
     (&equal_totals::REWRITE, equal_totals::apply),
@@ -56,6 +58,17 @@ const PASSES: &[Pass] = &[
     (&two_colours::REWRITE, two_colours::apply),
     (&sized_group::REWRITE, sized_group::apply),
 ];
+
+/// These add what another setter would have written as a rule.
+pub static FINDING_RULES: [&Rewrite; 2] = [&loops::REWRITE, &pigeonholes::REWRITE];
+
+/// A quick look at whether one of `FINDING_RULES` might apply to the rules of this model.
+pub fn may_hide_a_rule(model: &Model) -> bool {
+    let has_lines = model.graphs.iter().any(|it| it.edges.iter().any(|edge| edge.2 != Bit::TRUE));
+    let is_shaped = model.nodes.iter().any(|it| matches!(it, Node::Loop(_) | Node::Acyclic(_)));
+    let is_free = model.layers.iter().any(|it| matches!(it, LayerEncoding::Groups(_)));
+    has_lines && !is_shaped && !is_free || pigeonholes::may_apply(model)
+}
 
 pub fn simplify(
     model: &mut Model,
