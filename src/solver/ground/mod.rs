@@ -25,6 +25,7 @@ use puz_base::budget::Budget;
 use puz_base::source::Failure;
 use puz_language::program::Program;
 use puz_language::puzzle::Puzzle;
+pub(crate) use rewrites::listed_groups;
 use rewrites::walls;
 use rules::Grounder;
 

@@ -3,11 +3,13 @@
 //! Each `Rewrite` declares what it preserves, and each caller what it needs preserved. An
 //! `Optimiser` holds the two against each other, and keeps the list of the rewrites that were made.
 
+mod implied_rules;
 pub mod rewrite;
 mod simplify;
 
+pub use implied_rules::may_hide_a_rule;
 use puz_language::program::RuleId;
-pub use simplify::{may_hide_a_rule, simplify};
+pub use simplify::simplify;
 
 /// What stays the same when a rewrite is made. The verdict (none, one or several) always does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,11 +125,6 @@ impl Optimiser {
         if let Some(rule) = rule.filter(|rule| !applied.rules.contains(rule)) {
             applied.rules.push(rule);
         }
-    }
-
-    /// Whether it has found a rule that the written ones imply, and that a person would solve by.
-    pub fn has_found_a_rule(&self) -> bool {
-        self.applied.iter().any(|applied| simplify::FINDING_RULES.contains(&applied.rewrite))
     }
 
     /// In the order in which each was first made.

@@ -22,12 +22,13 @@ pub struct Grounding {
     /// The rules that may have kept parts from being listed, or have gone into a rewrite. They
     /// can't be switched off, so every reason names them whole.
     pub built_in: Vec<RuleId>,
+    /// Whether the optimiser has found a rule that the written ones only imply.
     has_new_rule: bool,
 }
 
 impl Grounding {
     /// For steps. Each instance is kept apart, unless the optimiser finds that the rules together
-    /// say something much plainer.
+    /// say something more, or something much plainer.
     pub fn for_steps(puzzle: &Puzzle, budget: &Budget) -> Result<Grounding, Failure> {
         // A step about a mark should name it, which a rewritten rule may not.
         if !puzzle.board.marks.is_empty() {

@@ -15,15 +15,15 @@ mod facts;
 mod flatten;
 mod labelled_lines;
 mod local;
-mod loops;
+pub(super) mod loops;
 mod one_group;
 mod paired_lines;
-mod pigeonholes;
+pub(super) mod pigeonholes;
 mod same_numbers;
 mod same_size;
 mod shorter_sums;
 mod sized_group;
-mod successors;
+pub(super) mod successors;
 #[cfg(test)]
 mod testing;
 mod two_colours;
@@ -32,7 +32,7 @@ use puz_base::budget::{Budget, Stop};
 use puz_language::program::{Program, Role};
 
 use super::{Optimiser, Rewrite};
-use crate::model::{Bit, Cause, Constraint, Demand, LayerEncoding, Model, Node, OriginId};
+use crate::model::{Bit, Cause, Constraint, Demand, Model, Node, OriginId};
 
 type Pass = (&'static Rewrite, fn(&mut Simplifier) -> Result<(), Stop>);
 
@@ -58,17 +58,6 @@ const PASSES: &[Pass] = &[
     (&two_colours::REWRITE, two_colours::apply),
     (&sized_group::REWRITE, sized_group::apply),
 ];
-
-/// These add what another setter would have written as a rule.
-pub static FINDING_RULES: [&Rewrite; 2] = [&loops::REWRITE, &pigeonholes::REWRITE];
-
-/// A quick look at whether one of `FINDING_RULES` might apply to the rules of this model.
-pub fn may_hide_a_rule(model: &Model) -> bool {
-    let has_lines = model.graphs.iter().any(|it| it.edges.iter().any(|edge| edge.2 != Bit::TRUE));
-    let is_shaped = model.nodes.iter().any(|it| matches!(it, Node::Loop(_) | Node::Acyclic(_)));
-    let is_free = model.layers.iter().any(|it| matches!(it, LayerEncoding::Groups(_)));
-    has_lines && !is_shaped && !is_free || pigeonholes::may_apply(model)
-}
 
 pub fn simplify(
     model: &mut Model,
@@ -126,7 +115,7 @@ fn run(
 }
 
 /// A model under one rewrite. Its constraints keep their indices until the rewrite is over.
-struct Simplifier<'a> {
+pub(super) struct Simplifier<'a> {
     model: &'a mut Model,
     budget: &'a Budget,
     added: Vec<Constraint>,
