@@ -10,6 +10,7 @@
 mod choice;
 mod circuit;
 mod graph;
+pub mod implied_rules;
 mod layers;
 mod list;
 mod number;
@@ -25,7 +26,6 @@ use puz_base::budget::Budget;
 use puz_base::source::Failure;
 use puz_language::program::Program;
 use puz_language::puzzle::Puzzle;
-pub(crate) use rewrites::listed_groups;
 use rewrites::walls;
 use rules::Grounder;
 

@@ -3,11 +3,9 @@
 //! Each `Rewrite` declares what it preserves, and each caller what it needs preserved. An
 //! `Optimiser` holds the two against each other, and keeps the list of the rewrites that were made.
 
-mod implied_rules;
 pub mod rewrite;
-mod simplify;
+pub(crate) mod simplify;
 
-pub use implied_rules::may_hide_a_rule;
 use puz_language::program::RuleId;
 pub use simplify::simplify;
 

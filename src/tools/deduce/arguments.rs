@@ -14,7 +14,7 @@ use super::propagation::{Proof, Propagation};
 /// The work after which a look over the board takes what it has found, and after which it gives up.
 const PATIENCE: [u64; 2] = [15_000_000, 80_000_000];
 /// The work after which it takes a move that is no harder than an earlier one.
-const SHORT_PATIENCE: u64 = 1_000_000;
+const SHORT_PATIENCE: u64 = 4_000_000;
 /// The cases that a person will go through for one fact.
 const MOST_CASES: u32 = 12;
 /// A proof of more factors than this is a chain, and gives just the one fact.

@@ -5,9 +5,10 @@ use puz_base::source::Failure;
 use puz_language::board::Solution;
 use puz_language::program::{ExpressionKind, Field, Layer, LayerContent, Role, RuleId, Shapes};
 use puz_language::puzzle::Puzzle;
+use puz_solver::ground::implied_rules::{has_found_a_rule, may_hide_a_rule};
 use puz_solver::ground::{self, ground, ground_rules_apart, ground_with};
 use puz_solver::model::{LayerEncoding, Model, Node};
-use puz_solver::optimise::{Optimiser, Preserves, may_hide_a_rule};
+use puz_solver::optimise::{Optimiser, Preserves};
 
 use crate::deduce::{DiagramCache, Network, Target};
 
@@ -89,7 +90,7 @@ impl Grounding {
         Ok(is_whole.then_some(Grounding {
             model,
             built_in,
-            has_new_rule: optimiser.has_found_a_rule(),
+            has_new_rule: has_found_a_rule(&optimiser),
         }))
     }
 

@@ -236,7 +236,7 @@ fn components(board: &Board, cells: &[Place]) -> Regions {
 
 #[test]
 fn a_change_near_any_place_still_divides_the_cells() {
-    let text = "find shaded on cells\ngrid 2 x 4\nregions {\n A A B B\n A C C B\n}\n";
+    let text = "use norinori\nregions {\n A A B B\n A C C B\n}\n";
     let budget = Budget::default();
     let loaded = puz_language::puzzle::Puzzle::load(
         "a.puz",

@@ -15,15 +15,15 @@ mod facts;
 mod flatten;
 mod labelled_lines;
 mod local;
-pub(super) mod loops;
+pub(crate) mod loops;
 mod one_group;
 mod paired_lines;
-pub(super) mod pigeonholes;
+pub(crate) mod pigeonholes;
 mod same_numbers;
 mod same_size;
 mod shorter_sums;
 mod sized_group;
-pub(super) mod successors;
+pub(crate) mod successors;
 #[cfg(test)]
 mod testing;
 mod two_colours;
@@ -115,7 +115,7 @@ fn run(
 }
 
 /// A model under one rewrite. Its constraints keep their indices until the rewrite is over.
-pub(super) struct Simplifier<'a> {
+pub(crate) struct Simplifier<'a> {
     model: &'a mut Model,
     budget: &'a Budget,
     added: Vec<Constraint>,

@@ -1,10 +1,10 @@
 //! The rewrites that find what another setter would have written as a rule. A person solves by such
 //! a rule, so hints and grades should too.
 
-use super::simplify::{loops, pigeonholes, successors};
-use super::{Optimiser, Rewrite};
-use crate::ground::listed_groups;
+use super::rewrites::listed_groups;
 use crate::model::{Bit, LayerEncoding, Model, Node};
+use crate::optimise::simplify::{loops, pigeonholes, successors};
+use crate::optimise::{Optimiser, Rewrite};
 
 static REWRITES: [&Rewrite; 4] =
     [&listed_groups::REWRITE, &loops::REWRITE, &pigeonholes::REWRITE, &successors::REWRITE];
@@ -12,10 +12,8 @@ static REWRITES: [&Rewrite; 4] =
 /// Groups that are never asked to be larger than this are single cells or dominoes.
 const SMALL_GROUP: i64 = 3;
 
-impl Optimiser {
-    pub fn has_found_a_rule(&self) -> bool {
-        self.applied.iter().any(|applied| REWRITES.contains(&applied.rewrite))
-    }
+pub fn has_found_a_rule(optimiser: &Optimiser) -> bool {
+    optimiser.applied().iter().any(|applied| REWRITES.contains(&applied.rewrite))
 }
 
 /// Whether it is worth looking for such a rule, in a model that is small as it stands.
