@@ -78,6 +78,9 @@ pub fn complain(
     is_statement: bool,
     expected: &[Rule],
 ) -> Diagnostic {
+    if let Some(error) = indented_statement(tokens, at).filter(|_| is_statement && !ended) {
+        return error;
+    }
     let token = tokens[at];
     let has_colon = tokens.iter().take(at + 2).any(|token| token.text == ":");
     let intent = if is_statement { intent(tokens, has_colon) } else { Intent::Value };
@@ -103,6 +106,40 @@ pub fn complain(
         Some(hint) => diagnostic.hint(hint),
         None => diagnostic,
     }
+}
+
+/// The error for a line that fails at the token `at` because it is a statement of its own.
+fn indented_statement(tokens: &[Token], at: usize) -> Option<Diagnostic> {
+    let start = (1..=at).rfind(|&index| tokens[index].indent.is_some())?;
+    let (first, rest) = (tokens[start], &tokens[start + 1..]);
+    // Most of these words can be names too, so the fault may show only at what follows.
+    let is_statement = STATEMENT_WORDS.contains(&first.text)
+        && first.text != "let"
+        && (at == start || at == start + 1 && tokens[at].kind != TokenKind::Sign);
+    let values = rest.iter().take_while(|it| it.text.parse::<u64>().is_ok()).count();
+    let is_mark_use = first.kind == TokenKind::Word
+        && !matches!(first.text, "if" | "else" | "then")
+        && at <= start + values + 1
+        && matches!(&rest[values..], [colon, cell, more @ ..]
+            if colon.text == ":"
+                && is_cell_name(cell.text)
+                && more.first().is_none_or(|next| next.text != "."));
+    let is_member =
+        |word| matches!(word, "rule" | "lemma" | "require" | "convention" | "prefer" | "draw");
+    let hint = if is_statement && is_member(first.text) && tokens[0].text == "mark" {
+        let member = tokens[1..].iter().find(|it| it.indent.is_some())?;
+        if first.indent <= member.indent {
+            return None;
+        }
+        format!("take spaces away until it starts in line with the mark's first `{}`", member.text)
+    } else if is_statement || is_mark_use {
+        "an indented line continues the statement above it, so start this one at the margin".into()
+    } else {
+        return None;
+    };
+    Some(
+        Diagnostic::at(first.span, format!("this `{}` is indented too far", first.text)).hint(hint),
+    )
 }
 
 #[cold]
@@ -242,9 +279,6 @@ fn hint_for_token(tokens: &[Token], at: usize, expected: &[Rule]) -> Option<Stri
             "to multiply, write `*`"
         }
         word if before == "." && is_number(word) => "numbers are whole; a range is written `1..9`",
-        word if token.indent.is_some() && STATEMENT_WORDS.contains(&word) && word != "let" => {
-            "an indented line continues the statement above it, so start this one at the margin"
-        }
         _ if token.indent.is_some() && after_value && !expected.contains(&Rule::colon) => {
             SEVERAL_CONDITIONS
         }

@@ -5,6 +5,7 @@ use puz_base::source::{Diagnostic, FileId, Span, closest};
 
 use super::{Meaning, Names};
 use crate::check::library;
+use crate::check::terms::advice::DIFFERENCE;
 use crate::check::terms::scope::Scope;
 use crate::check::terms::types::{self, describe};
 use crate::check::terms::{call, field};
@@ -13,7 +14,7 @@ use crate::syntax::tree::Name;
 use crate::syntax::{Heading, STATEMENT_WORDS, heading, outline};
 
 /// What other languages, and other spellings, call our words.
-const OTHER_NAMES: [(&str, &str); 16] = [
+const OTHER_NAMES: [(&str, &str); 29] = [
     ("len", "count"),
     ("length", "count"),
     ("size", "count"),
@@ -21,6 +22,19 @@ const OTHER_NAMES: [(&str, &str); 16] = [
     ("alldifferent", "distinct"),
     ("different", "distinct"),
     ("total", "sum"),
+    ("add", "sum"),
+    ("multiply", "product"),
+    ("minimum", "min"),
+    ("smallest", "min"),
+    ("lowest", "min"),
+    ("maximum", "max"),
+    ("largest", "max"),
+    ("highest", "max"),
+    ("absolute", "abs"),
+    ("is_odd", "odd"),
+    ("is_even", "even"),
+    ("equal", "same"),
+    ("all_equal", "same"),
     ("pow", "power"),
     ("index", "position"),
     ("cols", "columns"),
@@ -31,6 +45,23 @@ const OTHER_NAMES: [(&str, &str); 16] = [
     ("adjacent", "neighbours"),
     ("corners", "vertices"),
 ];
+
+/// How to say what a function of this name would mean, where no one word of ours does.
+fn paraphrase(function: &str) -> Option<&'static str> {
+    Some(match function {
+        "all" | "any" => "write `every c in list: …` or `some c in list: …`",
+        "difference" | "diff" | "differ" | "gap" => DIFFERENCE,
+        "average" | "mean" => "to say that the average is 5, write `sum(list) == 5 * count(list)`",
+        "mod" | "modulo" | "remainder" => "write `a % b`, which is what is left over from `a / b`",
+        "divisible" | "multiple" => "to say that `a` is a multiple of `b`, write `a % b == 0`",
+        "contains" | "includes" => "write `item in list`",
+        "increasing" | "ascending" | "sorted" => "write `every a, b in steps(list): a < b`",
+        "decreasing" | "descending" => "write `every a, b in steps(list): a > b`",
+        "prime" | "is_prime" => "list the primes: `n in [2, 3, 5, 7]`",
+        "adjacent" => "write `a in b.neighbours`",
+        _ => return None,
+    })
+}
 
 pub fn with_closest<'a>(
     error: Diagnostic,
@@ -194,8 +225,8 @@ impl Names<'_> {
             return error.hint(format!("`{typed}` is a value; an item of a list is `{typed}[1]`"));
         } else if self.fields_of(&types::CELL, &[]).contains(&typed) {
             return error.hint(format!("it follows a dot: `c.{typed}`"));
-        } else if matches!(typed, "all" | "any") {
-            return error.hint("write `every c in list: …` or `some c in list: …`");
+        } else if let Some(hint) = paraphrase(typed) {
+            return error.hint(hint);
         }
         let known = self.values.names().chain(call::functions().map(|name| name as &str));
         let hint = guess(typed, known).or_else(|| self.forgotten_use(&["let", "param"], typed));

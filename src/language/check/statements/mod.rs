@@ -70,7 +70,7 @@ impl<'a> Checker<'a> {
         if self.errors.is_full() || self.typer.work.spent.is_some() {
             return None;
         }
-        let result = check(&mut self.typer);
+        let result = check(&mut self.typer).map_err(|error| self.typer.with_own_layer(error));
         // A check that tried one meaning after another may have passed over this error.
         if let Some(error) = &self.typer.work.spent {
             self.errors.add(error.clone());

@@ -41,13 +41,19 @@ fn report<'a>(
     if !matches!(value.value_type, Type::Number | Type::Symbol | Type::Truth | Type::Nothing) {
         return Err(mismatch(&value, "a number, a symbol or a condition"));
     }
-    let is_helper = |kind: &ExpressionKind| {
-        read_layer(kind).is_some_and(|layer| !typer.names.layers[layer.index()].2.in_answer)
-    };
-    match value.find_inside(&typer.definitions.checked, is_helper) {
-        Some(helper) => Err(Diagnostic::at(name.span, "a report can't read a helper")
-            .related(helper, "this is no part of the answer")
-            .hint("declare that layer with `find`")),
-        None => Ok(Report { name: typer.names.qualified(&name.text, file), places, value }),
+    for (index, (.., layer)) in typer.names.layers.iter().enumerate() {
+        let reads_helper = |kind: &ExpressionKind| {
+            !layer.in_answer && read_layer(kind).is_some_and(|read| read.index() == index)
+        };
+        if let Some(reading) = value.find_inside(&typer.definitions.checked, reads_helper) {
+            let helper = &layer.name.text;
+            return Err(Diagnostic::at(name.span, "a report can't read a helper")
+                .related(reading, "this is no part of the answer")
+                .hint(format!(
+                    "change `helper {helper}` to `find {helper}`, which makes it a part of the \
+                     answer; or take this `report` away"
+                )));
+        }
     }
+    Ok(Report { name: typer.names.qualified(&name.text, file), places, value })
 }

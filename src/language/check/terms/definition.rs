@@ -3,6 +3,7 @@
 use puz_base::source::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
+use super::advice::READ_A_LAYER;
 use super::scope::Scope;
 use super::types::{self, common, describe};
 use super::work::Depth;
@@ -139,7 +140,9 @@ impl<'a> Typer<'a> {
         let given = types.iter().map(describe).collect::<Vec<_>>().join(" and ");
         if built_in(inner) {
             let message = format!("`{}` can't be used on {given}", name.text);
-            Diagnostic::at(at, message).related(inner, error.message)
+            // Any other hint is about the function's own text, which the user can't change.
+            let hint = error.hint.filter(|hint| hint == READ_A_LAYER);
+            Diagnostic { hint, ..Diagnostic::at(at, message).related(inner, error.message) }
         } else if error.related.is_empty() && at != inner && !types.contains(&Type::Nothing) {
             error.related(at, format!("used here on {given}"))
         } else {

@@ -3,6 +3,7 @@
 //! The order of statements doesn't matter, so a definition, a layer, a clue's field or a mark is
 //! checked when an expression first needs it. Each of those has a part that keeps the results.
 
+pub mod advice;
 mod board;
 pub mod call;
 mod clue;

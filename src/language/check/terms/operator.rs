@@ -2,6 +2,7 @@
 
 use puz_base::source::{Diagnostic, Span};
 
+use super::advice::READ_A_LAYER;
 use super::scope::Scope;
 use super::types::{common, describe, fit, item_of, item_type, list_of};
 use super::{Typer, types};
@@ -161,7 +162,7 @@ fn apply_binary(
 fn unfit(verb: &str, one: &Expression, other: &Expression, span: Span) -> Diagnostic {
     let message = format!("{} {verb} {}", describe(&one.value_type), describe(&other.value_type));
     let hint = match (&one.value_type, &other.value_type) {
-        (Type::Place(_), Type::Place(_)) => Some("name what to read there, as in `c.digit`"),
+        (Type::Place(_), Type::Place(_)) => Some(READ_A_LAYER),
         (Type::Truth, _) | (Type::Number, Type::List(_) | Type::Place(_) | Type::Truth)
             if other.value_type != Type::Number =>
         {

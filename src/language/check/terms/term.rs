@@ -81,9 +81,9 @@ impl<'a> Typer<'a> {
             TermKind::Negate(inner) | TermKind::Not(inner) | TermKind::IsGiven(inner) => {
                 self.unary(term, inner, scope)
             }
-            TermKind::And(parts) => self.junction(ExpressionKind::And, parts, span, scope),
-            TermKind::Or(parts) => self.junction(ExpressionKind::Or, parts, span, scope),
-            TermKind::Implies(parts) => self.junction(implication, &**parts, span, scope),
+            TermKind::And(parts) => self.junction(ExpressionKind::And, parts, term, scope),
+            TermKind::Or(parts) => self.junction(ExpressionKind::Or, parts, term, scope),
+            TermKind::Implies(parts) => self.junction(implication, &**parts, term, scope),
             TermKind::Binary(Operator::In, parts) if self.binds_item(parts, scope) => {
                 self.bound_filter(parts, scope)
             }
@@ -116,14 +116,24 @@ impl<'a> Typer<'a> {
         &mut self,
         join: fn(Vec<Expression>) -> ExpressionKind,
         parts: &'a [Term],
-        span: Span,
+        whole: &Term,
         scope: &mut Scope<'a>,
     ) -> Checked<Expression> {
         let mut conditions = Vec::with_capacity(parts.len());
         for part in parts {
-            conditions.push(self.condition(part, scope)?);
+            let found = self.term(part, scope)?;
+            conditions.push(self.joined_condition(found, whole, conditions.len())?);
         }
-        Ok(expression(join(conditions), Type::Truth, span))
+        Ok(expression(join(conditions), Type::Truth, whole.span))
+    }
+
+    #[inline(never)]
+    fn joined_condition(&self, found: Expression, whole: &Term, at: usize) -> Checked<Expression> {
+        let is_value = matches!(found.value_type, Type::Number | Type::Symbol | Type::Direction);
+        fit(found, &Type::Truth).map_err(|error| match self.one_of_several(whole, at) {
+            Some(hint) if is_value => error.hint(hint),
+            _ => error,
+        })
     }
 
     /// Whether this is `c in LIST where …` with a `c` that means nothing yet.

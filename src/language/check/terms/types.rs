@@ -2,6 +2,7 @@
 
 use puz_base::source::{Diagnostic, Span};
 
+use super::advice::{READ_A_LAYER, SUBTRACT_CELLS};
 use crate::check::Checked;
 use crate::check::build::{builtin, expression, literal};
 use crate::program::{Builtin, Expression, ExpressionKind, Field, Literal, PlaceKind, Type};
@@ -125,10 +126,13 @@ pub fn mismatch(found: &Expression, wanted: &str) -> Diagnostic {
 #[cold]
 pub fn conversion_hint(found: &Expression, wanted: &Type) -> Option<&'static str> {
     let is_clue = matches!(found.kind, ExpressionKind::Field(Field::Clue(_), _));
+    let subtracts_cells = matches!(&found.kind,
+        ExpressionKind::Builtin(Builtin::Displacement, ends) if ends[0].value_type == CELL);
     let (inner, depth) = innermost(&found.value_type);
     let (wanted_inner, wanted_depth) = innermost(wanted);
     Some(match (inner, depth, wanted) {
         (_, _, Type::Truth) if is_clue => "to ask if a clue is there, write `with` or `has`",
+        (_, _, Type::Number) if subtracts_cells => SUBTRACT_CELLS,
         (Type::Truth, 1.., Type::Truth) => "say `every`, `some` or `no`: `every c in area: …`",
         (_, 1.., Type::Truth) => "to ask if it has any items, write `count(…) > 0`",
         (Type::Number | Type::Symbol, 0, Type::Truth) => "compare it with something, using `==`",
@@ -139,7 +143,7 @@ pub fn conversion_hint(found: &Expression, wanted: &Type) -> Option<&'static str
             if depth == wanted_depth
                 && matches!(wanted_inner, Type::Number | Type::Symbol | Type::Truth) =>
         {
-            "name what to read there, as in `c.digit`"
+            READ_A_LAYER
         }
         (Type::Truth, 1, _) if matches!(wanted_inner, Type::Number) => {
             "to count where a condition holds, write `count(list where …)`"

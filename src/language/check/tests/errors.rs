@@ -194,6 +194,51 @@ fn names_and_types() {
 }
 
 #[test]
+fn statements_that_are_indented_too_far() {
+    let cases = [
+        "mark hop(line)\n  rule \"A\"\n    true\n    draw line orange",
+        "mark hop(line)\n  rule \"A\"\n    every c in line:\n      true\n      rule \"B\" true",
+        "mark hop(line)\n  rule \"A\" true\n    draw line orange",
+        "mark hop(line)\n  draw line orange\n  hop: r1c1 r1c2",
+        "mark hop(line)\n  rule \"A\"\n    true\n    hop 7: r1c1 r1c2",
+        "mark hop(line)\n  rule \"A\" true\n  clues { 1 }",
+        "rule \"A\"\n  true\n  draw circle at r1c1",
+        "rule \"A\"\n  true\n  rule \"B\"\n    true",
+        // These stand where they should, and have other faults.
+        "mark hop(line)\n  rule every c in line: true",
+        "rule \"A\"\n  regions = rows",
+    ];
+    insta::assert_snapshot!(report("", &cases));
+}
+
+#[test]
+fn guesses_of_a_beginner() {
+    let with_numbers = [
+        "rule \"A\" difference(r1c1, r1c2) == 2",
+        "rule \"A\" average(cells.floors) == 2",
+        "rule \"A\" largest(cells.floors) == 2",
+        "rule \"A\" is_even(r1c1.floors)",
+        "mark hop(line)\n  rule \"A\" every a, b in steps(line): abs(a - b) == 2",
+        "rule \"A\" r1c1 - r1c2 == 2",
+        "rule \"A\" r1c1 + r1c2 == 2",
+        "rule \"A\" odd(r1c1)",
+        "rule \"A\" abs(r1c1.floors - r1c2.floors) == 2 or 3",
+        "rule \"A\" (r1c1.floors + 1) * 2 == 2 or 4 or 6 or r1c1.lit",
+        "rule \"A\" r1c1.lit and r1c1.floors == 2 or 3",
+        "rule \"A\" r1c1.floors != 2 and 3",
+        "rule \"A\" r1c1.floors > 2 or 3",
+        "rule \"A\" if r1c1.floors == 2: 3",
+    ];
+    let without =
+        ["rule \"A\" difference(1, 2) == 1", "rule \"A\" abs(r1c1 - r1c2) == 2", "rule \"A\" r1c1"];
+    insta::assert_snapshot!(
+        report("find lit on cells\nfind floors on cells: 1..4\n", &with_numbers)
+            + "\n"
+            + &report("find lit on cells\n", &without)
+    );
+}
+
+#[test]
 fn a_value_from_the_command_line_is_a_file_of_its_own() {
     let errors =
         |name, value| load_with("use \"genre.puz\"", &FOLDER, &[(name, value)]).unwrap_err();
