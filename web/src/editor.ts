@@ -46,6 +46,28 @@ const indenting = indentService.of((context, at) => {
   return opens ? text.search(/\S/) + context.unit : null;
 });
 
+const OF_A_MARK = /^(?:draw|rule|require|lemma|convention|prefer) $/;
+const OF_A_FILE = /^(?:use|title|author|grid|clues|find|helper|param|mark|show) $/;
+
+/** A line steps out again as soon as its first word shows that it is no condition. */
+const outdenting = EditorView.inputHandler.of((view, from, to, typed) => {
+  const { doc } = view.state;
+  const line = doc.lineAt(from);
+  const [, spaces = "", start = ""] = /^( +)(\w+ |\w+(?: \d+)*:)$/.exec(doc.sliceString(line.from, from) + typed) ?? [];
+  if (typed.length !== 1 || !start || view.composing) return false;
+  const above = [...doc.iterLines(1, line.number)].filter((text) => !/^\s*(?:\/\/|$)/.test(text));
+  const [head = "", member] = above.slice(above.findLastIndex((text) => /^\S/.test(text)));
+  // The statements of a linked board are indented, and a picture may hold any words.
+  if (/^puzzle |\{/.test(head)) return false;
+  const placesMark = start.endsWith(":") && above.some((text) => /^mark (\w+)/.exec(text)?.[1] === start.split(/[ :]/)[0]);
+  let wanted = OF_A_MARK.test(start) || OF_A_FILE.test(start) || placesMark ? 0 : spaces.length;
+  if (OF_A_MARK.test(start) && head.startsWith("mark ")) wanted = member?.search(/\S/) ?? spaces.length;
+  if (wanted >= spaces.length) return false;
+  const changes = [{ from: line.from + wanted, to: line.from + spaces.length }, { from, to, insert: typed }];
+  view.dispatch({ changes, selection: { anchor: from + 1 + wanted - spaces.length }, userEvent: "input.type", scrollIntoView: true });
+  return true;
+});
+
 function withoutFences(markdown: string): string {
   return markdown.replace(/^```.*\n?/gm, "").trim();
 }
@@ -63,6 +85,7 @@ export class Editor {
         EditorView.lineWrapping,
         unwrappedPictures,
         indenting,
+        outdenting,
         closeBrackets(),
         colouring,
         syntaxHighlighting(classes),
