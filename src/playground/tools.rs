@@ -147,7 +147,7 @@ pub fn workpiece(page: &Page, draft: &Draft, budget: &Budget) -> Result<Workpiec
         title: settings.title.clone(),
         author: settings.author.clone(),
         heading: render::heading(puzzle),
-        rules: render::rules_in_words(puzzle, budget),
+        rules: render::own_rules_first(puzzle, budget),
         files: own_files.collect(),
         has_unread: !settings.unread.is_empty(),
         position,

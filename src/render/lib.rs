@@ -36,7 +36,7 @@ pub use picture::png;
 #[cfg(feature = "pdf")]
 pub use picture::{book, pdf};
 pub use picture::{palette, surface, svg};
-pub use rules::rules_in_words;
+pub use rules::{own_rules_first, rules_in_words};
 pub use scene::{Glyph, Ink, Item, Lattice, Medium, Pen, Scene, Sheet, Symbol, offset};
 pub use text::{TextStyle, text};
 pub use words::{count_words, printable, stop_words, value_words, verdict};

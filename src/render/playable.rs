@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use super::picture::surface::{Drawing, Look, PlaceId, Target};
 use super::scene::Glyph;
-use super::{Heading, Scene, Sheet, heading, rules_in_words, value_words};
+use super::{Heading, Scene, Sheet, heading, own_rules_first, value_words};
 
 /// A layer with more values has no key for each, and its numbers are typed.
 const MOST_KEYS: i64 = 36;
@@ -120,7 +120,7 @@ impl Playable {
             target.has_corner = corners.contains(&board.point(place));
             target
         };
-        let mut rules = rules_in_words(puzzle, budget);
+        let mut rules = own_rules_first(puzzle, budget);
         rules.extend(scene.footnotes.iter().cloned());
         Ok(Playable {
             title,

@@ -1,6 +1,7 @@
 //! A puzzle's rules as its solver reads them.
 
 use puz_base::budget::Budget;
+use puz_base::ordering::Order;
 use puz_language::board::Value;
 use puz_language::eval::Evaluator;
 use puz_language::program::{self, DeclaredParameter, ExpressionKind, Role, Rule};
@@ -10,12 +11,29 @@ use super::words::spell;
 
 /// The sentences of the rules in force, and the numbers that this puzzle gives them.
 pub fn rules_in_words(puzzle: &Puzzle, budget: &Budget) -> Vec<String> {
+    in_order(puzzle, &|rule| rule.mark.is_some().into(), budget)
+}
+
+/// The same for a screen, which may have room for only the first few. The file's own rules lead,
+/// and the genre's ordinary ones, which a solver is likely to know, come after those of marks.
+pub fn own_rules_first(puzzle: &Puzzle, budget: &Budget) -> Vec<String> {
+    let rank = |rule: &Rule| match (rule.span.file.0, rule.mark) {
+        (0, None) => 0,
+        (0, Some(_)) => 1,
+        _ if puzzle.program.declarations.is_users(rule.span) => 2,
+        (_, Some(_)) => 3,
+        (_, None) => 4,
+    };
+    in_order(puzzle, &rank, budget)
+}
+
+fn in_order(puzzle: &Puzzle, rank: &dyn Fn(&Rule) -> u8, budget: &Budget) -> Vec<String> {
     let program = &puzzle.program;
     let is_on_board = |kind| puzzle.board.marks.iter().any(|mark| mark.kind == kind);
     let is_in_force = |rule: &&Rule| rule.role == Role::Rule && rule.mark.is_none_or(is_on_board);
-    let (of_marks, general): (Vec<_>, Vec<_>) =
-        program.rules.iter().filter(is_in_force).partition(|rule| rule.mark.is_some());
-    let rules = general.into_iter().chain(of_marks).map(|rule| match &program.objective {
+    let mut rules = Vec::from_iter(program.rules.iter().filter(is_in_force).enumerate());
+    rules.order_by_key(|&(index, rule)| (rank(rule), index));
+    let rules = rules.into_iter().map(|(_, rule)| match &program.objective {
         Some(objective) if objective.span == rule.span => {
             let extreme = if objective.is_most { "large" } else { "small" };
             format!("Make this as {extreme} as it can be: {}", objective.sentence)
