@@ -45,7 +45,7 @@ pub fn judge(puzzle: &Puzzle, entries: &[Entries], budget: &Budget) -> Result<Pr
     let breach = |it: &Solution| evaluator.with_solution(it).broken(Role::Rule, 1).map(first);
     let layers = || puzzle.board.layers.iter().zip(entries);
 
-    let so_far = Solution { layers: layers().map(|(it, own)| values(it, own, None)).collect() };
+    let so_far = as_entered(puzzle, entries);
     if let Some(broken) = breach(&so_far)? {
         return Ok(Progress::Broken(broken));
     }
@@ -81,6 +81,12 @@ pub fn judge(puzzle: &Puzzle, entries: &[Entries], budget: &Budget) -> Result<Pr
         }
     }
     Ok(Progress::Solved(solution))
+}
+
+/// The partial solution that leaves open whatever isn't entered.
+pub(super) fn as_entered(puzzle: &Puzzle, entries: &[Entries]) -> Solution {
+    let layers = puzzle.board.layers.iter().zip(entries);
+    Solution { layers: layers.map(|(layout, own)| values(layout, own, None)).collect() }
 }
 
 fn values(layout: &LayerLayout, entries: &Entries, blank: Option<&Value>) -> Filling {

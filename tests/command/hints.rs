@@ -129,3 +129,11 @@ fn the_report_finds_a_mark_that_no_step_uses() {
     assert_eq!(report["unused_marks"], json!(["cage 5: r1c1 r1c4"]));
     assert_eq!((&report["break_in"], &report["order"][0][0]), (&json!(1), &Value::Null));
 }
+
+#[test]
+fn a_rule_is_named_even_if_the_board_alone_rules_the_work_out() {
+    let board = "use masyu\nclues {\n. . . .\n. . . b\n. . . .\n. . . .\n}\n\
+        rule \"Small\" count(links where line) == 8 and r4c2.turns\n";
+    let reply = hint("--work r1c4-r2c4=yes --work r2c3-r2c4=yes --work r2c4-r3c4=yes", board);
+    assert_eq!(reply["broken"][0]["rule"], "The loop turns at a black pearl", "{reply}");
+}

@@ -3,9 +3,10 @@
 use puz_base::budget::Budget;
 use puz_base::source::Failure;
 use puz_language::board::{Board, Filling, LayerLayout, List, Place, Solution, Value};
-use puz_language::program::LayerId;
+use puz_language::eval::{Breach, Broken, Evaluator};
+use puz_language::program::{LayerId, Role};
 use puz_language::puzzle::{Note, Puzzle};
-use puz_solver::model::{Bit, Origin};
+use puz_solver::model::{Bit, Cause, Origin};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Fact;
@@ -14,6 +15,7 @@ use super::path::Step;
 use super::teller::Teller;
 use super::vocabulary::Vocabulary;
 use crate::deduce::Target;
+use crate::entries::{Entries, as_entered};
 use crate::unknown::{Question, Unknown};
 
 #[derive(Clone, Debug)]
@@ -60,8 +62,10 @@ pub fn hint(
     let (facts, parts) = facts_of(&puzzle.board, &teller.vocabulary, &network.target, &work);
     let (mistakes, mut known) = (mistakes(puzzle, solution, &work), teller.stated());
     if !mistakes.is_empty() {
-        let breach = teller.ladder.breach(&facts)?;
-        let broken = breach.map(|proof| teller.rules_of(&proof)).transpose()?;
+        let broken = match plain_breach(puzzle, &work, budget)? {
+            Some(origin) => Some(vec![origin]),
+            None => teller.ladder.breach(&facts)?.map(|it| teller.rules_of(&it)).transpose()?,
+        };
         return Ok(Hint {
             work,
             known,
@@ -81,6 +85,26 @@ pub fn hint(
         None => Advice::Solved,
     };
     Ok(Hint { work, known, advice })
+}
+
+/// The rule that the player's Check would name. The ladder can miss it, since it has no factor for
+/// what the board settles from the start.
+fn plain_breach(
+    puzzle: &Puzzle,
+    work: &[Note],
+    budget: &Budget,
+) -> Result<Option<Origin>, Failure> {
+    let mut entries = vec![Entries::default(); puzzle.board.layers.len()];
+    for note in work {
+        entries[note.layer.index()].values.extend(note.value().map(|value| (note.place, value)));
+    }
+    let so_far = as_entered(puzzle, &entries);
+    let evaluator = Evaluator::new(&puzzle.program, &puzzle.board, budget);
+    let broken = evaluator.with_solution(&so_far).broken(Role::Rule, 1)?.pop();
+    Ok(broken.and_then(|Broken { breach, places }| {
+        let Breach::Rule { rule, mark } = breach else { return None };
+        Some(Origin { cause: Cause::Rule { rule, mark }, places: places.into() })
+    }))
 }
 
 fn mistakes(puzzle: &Puzzle, solution: &Solution, work: &[Note]) -> Vec<Note> {
