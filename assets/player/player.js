@@ -74,6 +74,9 @@ export class Player {
   #timer = make("span", { id: "timer", role: "timer" });
   #pause = make("dialog", { id: "pause", ariaLabel: "Paused", onclose: () => this.#save() });
   #hintButton = button("Hint", () => this.#attempt(() => this.#hint()));
+  #pencilButton = button("Pencil it in", () => this.#pencilIn(), { className: "main", hidden: true });
+  /** @type {Stage | undefined} */
+  #shown;
   #fields = make("div", { className: "toolbar" });
   #isSolved = false;
   /** Counts the changes, so that a late verdict on older work is dropped. */
@@ -109,6 +112,7 @@ export class Player {
     this.#pause.append(make("h2", {}, "Paused"), button("Resume", () => this.#pause.close(), { className: "main" }));
     document.body.append(this.#pause);
     if (saved.isPaused) pause();
+    controls.append(this.#pencilButton);
 
     const own = make("div", { className: "controls" });
     const take = (/** @type {Layer} */ layer) => {
@@ -186,7 +190,9 @@ export class Player {
   }
 
   /** @type {(stage: Stage, tone: string) => void} */
-  #point({ words, places, effects = [] }, tone) {
+  #point(stage, tone) {
+    const { words, places, effects = [], pencil_marks = [] } = (this.#shown = stage);
+    this.#pencilButton.hidden = pencil_marks.length === 0;
     this.table.say(words, tone);
     this.table.view.mark("fault", tone === "bad" ? places : []);
     this.table.view.mark("cause", tone === "bad" ? [] : places);
@@ -218,6 +224,18 @@ export class Player {
     const stage = this.#stages.shift();
     if (stage) this.#point(stage, stage.is_mistake ? "bad" : "");
     this.#hintButton.textContent = this.#stages.length > 0 ? "More" : "Hint";
+  }
+
+  #pencilIn() {
+    this.#change(() => {
+      this.notebook.begin();
+      for (const { layer: name, place, labels } of this.#shown?.pencil_marks ?? []) {
+        const layer = this.puzzle.layers.find((it) => it.name === name);
+        if (layer) this.notebook.set(layer, place, { ...this.notebook.at(layer, place), centre: labels });
+      }
+    });
+    // The button is gone, and would take the keyboard's place with it.
+    this.table.view.frame.focus({ preventScroll: true });
   }
 
   /** @param {() => Promise<void>} act */

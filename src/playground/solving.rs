@@ -11,8 +11,9 @@ use puz_render::surface::{Drawing, PlaceId};
 use puz_render::{self as render, Scene, json, value_words};
 use puz_tools::check::BrokenRule;
 use puz_tools::entries::{Entries, Progress, judge};
-use puz_tools::explain::{self, Advice, Explanation};
+use puz_tools::explain::{self, Advice, Explanation, Step};
 use puz_tools::optimum::optimise;
+use puz_tools::unknown::Question;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -124,7 +125,7 @@ pub fn check(page: &Page, work: Work) -> Result<Json, Failure> {
             at_fault("unfinished", "Not solved yet. This doesn't hold so far", broken)
         }
         Progress::Unfinished(None) => {
-            plain("unfinished", "No rule is broken so far, but it isn't solved yet.")
+            plain("unfinished", "No rule is plainly broken, but it isn't solved yet.")
         }
         Progress::NotBest => plain("unfinished", "This obeys the rules, but it can be bettered."),
     }))
@@ -136,6 +137,27 @@ struct Stage {
     places: Vec<PlaceId>,
     effects: Vec<PlaceId>,
     is_mistake: bool,
+    /// In the last stage of a hint that only rules values out, what it leaves.
+    pencil_marks: Vec<PencilMarks>,
+}
+
+#[derive(Serialize)]
+struct PencilMarks {
+    layer: String,
+    place: PlaceId,
+    labels: Vec<String>,
+}
+
+fn pencil_marks(puzzle: &Puzzle, step: &Step) -> Vec<PencilMarks> {
+    let marks = step.candidates.iter().filter_map(|(place, values)| {
+        let fact = step.facts.iter().find(|it| it.question == Question::Value(Some(*place)))?;
+        Some(PencilMarks {
+            layer: puzzle.program.layers[fact.layer.index()].name.clone(),
+            place: PlaceId(*place),
+            labels: values.iter().map(|value| value_words(puzzle, value)).collect(),
+        })
+    });
+    marks.collect()
 }
 
 pub fn hint(page: &Page, work: Work) -> Result<Json, Failure> {
@@ -153,7 +175,14 @@ pub fn hint(page: &Page, work: Work) -> Result<Json, Failure> {
     else {
         return refuse("this puzzle doesn't have exactly one solution");
     };
-    let (stages, places) = render::hint::stages(&puzzle, &hint);
+    let (mut stages, places) = render::hint::stages(&puzzle, &hint);
+    let narrowing = match &hint.advice {
+        Advice::Steps(steps) => steps.last().filter(|it| !it.facts.iter().any(|it| it.settles())),
+        _ => None,
+    };
+    if let (Some(_), Some(last)) = (narrowing, stages.last_mut()) {
+        *last += "\nThis hint comes again until your centre marks show it.";
+    }
     let effects = match &hint.advice {
         Advice::Steps(steps) => {
             steps.iter().flat_map(|it| &it.facts).flat_map(|it| it.question.places()).collect()
@@ -180,6 +209,10 @@ pub fn hint(page: &Page, work: Work) -> Result<Json, Failure> {
         places: shown(&places),
         effects: if index + 1 == count { shown(&effects) } else { Vec::new() },
         is_mistake,
+        pencil_marks: match narrowing {
+            Some(step) if index + 1 == count => pencil_marks(&puzzle, step),
+            _ => Vec::new(),
+        },
     };
     Ok(json::of(&BTreeMap::from([(
         "stages",

@@ -68,6 +68,8 @@ export interface Stage {
   places: string[];
   effects?: string[];
   is_mistake?: boolean;
+  /** In the last stage of a hint that only rules values out, what it leaves. */
+  pencil_marks?: { layer: string; place: string; labels: string[] }[];
 }
 
 export interface Judgement extends Stage {

@@ -141,6 +141,50 @@ for (const [width, screen] of Object.entries({ desktop: DESKTOP, phone: PHONE })
   });
 }
 
+const NARROWING = `grid 1 x 3
+find digit on cells: 1..4
+rule "The digits rise" every a, b in steps(cells): a.digit < b.digit
+rule "The last is twice the middle" r1c3.digit == 2 * r1c2.digit
+`;
+const HOP = `use sudoku
+mark hop(line)
+  rule "Neighbours on an orange line differ by 2" every a, b in steps(line): abs(a.digit - b.digit) == 2
+  draw line orange
+hop: r1c1 r2c1
+`;
+
+test("the puzzle's own rule is in sight on a phone, before its marks' and the genre's", async (test) => {
+  const page = await start(test, `${HOP}grid 4 x 4\ncage 3: r4c3 r4c4\n`, PHONE);
+  assert.match((await page.locator("#rules li").allTextContents()).join("|"), /^Neighbours on an orange line.*cage.*A clue stays/);
+  await assertInSight(page, "#rules li:first-child");
+});
+
+test("a hint that only rules values out says so, and is pencilled in", async (test) => {
+  const page = await start(test, NARROWING, PHONE);
+  const hint = async () => {
+    for (const name of ["Hint", "More", "More"]) await press(page, name);
+    return page.locator("#status").textContent();
+  };
+  const first = await hint();
+  assert.match(first, /comes again until your centre marks show it/);
+  await press(page, "Pencil it in");
+  assert.notDeepEqual(await entered(page), []);
+  assert.notEqual(await hint(), first);
+  await press(page, "Undo");
+  assert.deepEqual(await entered(page), []);
+  assert.ok(await page.getByText("Pencil it in").isHidden());
+});
+
+test("Check and Hint name the same broken rule", async (test) => {
+  const page = await start(test, 'use masyu\nclues {\n  . . . .\n  . . . b\n  . . . .\n  . . . .\n}\nrule "Small" count(links where line) == 8 and r4c2.turns\n');
+  await drag(page, [1, 4], [3, 4]);
+  await drag(page, [2, 3], [2, 4]);
+  await press(page, "Check");
+  await says(page, /breaks a rule: The loop turns at a black pearl/);
+  for (const name of ["Hint", "More"]) await press(page, name);
+  await says(page, /goes against "The loop turns at a black pearl"/);
+});
+
 test("a dark theme darkens a board unless black and white mean something on it", async (test) => {
   const page = await start(test, UNIQUE);
   assert.equal(await page.locator("#board.night").count(), 1);
