@@ -33,18 +33,22 @@ impl Sheet {
             sheet.scenes.iter_mut().for_each(|scene| highlight(scene, puzzle, rules, Colour::Red));
             sheet.notes.push(heading);
             sheet.notes.extend(rule_lines(puzzle, rules));
-            Ok(sheet)
+            Ok::<_, Failure>(sheet)
         };
         match explanation {
             Explanation::Clash(rules) if rules.is_empty() => clash(
                 "No solution: the parts can't cover the board, whatever the rules.".into(),
                 rules,
             ),
-            Explanation::Clash(rules) => clash(
-                "No solution. These can't all hold, though they can without any one of them:"
-                    .into(),
-                rules,
-            ),
+            Explanation::Clash(rules) => {
+                let heading = match rule_lines(puzzle, rules).len() {
+                    1 => "No solution. This rule can't hold:",
+                    _ => "No solution. These rules clash:",
+                };
+                let mut sheet = clash(heading.into(), rules)?;
+                sheet.notes.push("Change a clue, a mark or a rule of this list.".into());
+                Ok(sheet)
+            }
             Explanation::Impossible { fact, rules } => clash(
                 format!("There is no solution in which {}, because:", fact_words(puzzle, fact)),
                 rules,

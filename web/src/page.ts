@@ -39,6 +39,17 @@ export type Tone = "good" | "doubt" | "bad" | "busy" | "";
 export function say(status: string, tone: Tone = "", notes: string[] = []): void {
   Object.assign(part("status"), { textContent: status, className: tone });
   part("notes").textContent = notes.join("\n");
+  offerUnfolding();
+}
+
+/** The verdict's box grows only when it is asked to, and then stays as tall as its words until it is folded again. */
+export function offerUnfolding(): void {
+  const [box, offer] = [part("verdict"), part("unfold")];
+  const isUnfolded = box.classList.contains("unfolded");
+  offer.textContent = isUnfolded ? "Show less" : "Show all";
+  // The button takes room of its own, which mustn't count.
+  offer.hidden = !isUnfolded;
+  if (box.scrollHeight > box.clientHeight + 4) offer.hidden = false;
 }
 
 export const summaryOf = (genre: Genre | undefined): string => plain(genre?.description.split("\n")[0] ?? "");

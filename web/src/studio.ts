@@ -5,7 +5,7 @@ import { Documents } from "./documents";
 import { Editor } from "./editor";
 import { Cancelled, Engine } from "./engine";
 import type { Library } from "./library";
-import { attempt, element, field, part, say, type Tone } from "./page";
+import { attempt, element, field, offerUnfolding, onClick, part, say, type Tone } from "./page";
 import type { Actions, Answer, Edits, Options, Workpiece } from "./protocol";
 import { showSettings } from "./settings";
 import { Toolbox } from "./toolbox";
@@ -49,6 +49,11 @@ export class Studio {
     part("stage").append(this.view.frame);
     part("zoom").append(this.view.zoomButtons);
     this.setMode("solve");
+    addEventListener("resize", offerUnfolding);
+    onClick("unfold", () => {
+      part("verdict").classList.toggle("unfolded");
+      offerUnfolding();
+    });
   }
 
   get text(): string {
