@@ -43,7 +43,6 @@ test("a variant is invented, set, sent and solved from its link", async (test) =
   await page.keyboard.press("ControlOrMeta+End");
   // The editor indents by itself.
   await page.keyboard.type('mark hill(line)\nrule "A hill is highest in the middle"\nline[2].digit > max(line[1].digit, line[3].digit)\n');
-  await page.keyboard.press("Backspace");
   await page.keyboard.type("draw line green");
   await page.locator('#palette [name="hill"][aria-pressed="true"] [stroke="#9fdca6"]').waitFor({ state: "attached" });
   await drag(page, [1, 1], [1, 3]);
@@ -76,6 +75,38 @@ test("Enter is a new line, Tab indents, and a brace isn't doubled", async (test)
   await page.keyboard.press("Tab");
   await page.keyboard.type("1\n}");
   assert.match(await source(page), /^use sudoku\nclues \{\n {2}1\n *\}$/);
+});
+
+test("a statement that is typed under a condition steps out, and a pasted one is told to", async (test) => {
+  const page = await start(test, SMALL);
+  await write(page, SMALL);
+  await page.keyboard.type('mark hop(line)\nrule "A"\ntrue\ndraw line orange\nhop: r1c1 r1c2\nrule "B"\ntrue\nrule "C" true');
+  const text = `${SMALL}mark hop(line)\n  rule "A"\n    true\n  draw line orange\nhop: r1c1 r1c2\nrule "B"\n  true\nrule "C" true`;
+  await sourceFits(page, /"C" true/);
+  assert.equal(await source(page), text);
+  await write(page, text.replace("  draw", "    draw"));
+  await says(page, /Line 11: this `draw` is indented too far/);
+});
+
+test("all the reasons of a clash can be read, on a phone", async (test) => {
+  const page = await start(test, `${SMALL}cage 3: r1c2 r1c3\n`, /No solution. These rules clash/, PHONE);
+  const isWhole = () => page.locator("#verdict").evaluate((box) => box.scrollHeight <= box.clientHeight);
+  assert.ok(!(await isWhole()));
+  await press(page, "Show all");
+  assert.ok(await isWhole());
+  await press(page, "Show less");
+  await write(page, UNIQUE);
+  await says(page, /One solution/);
+  assert.ok(await page.locator("#unfold").isHidden());
+});
+
+test("Generate explains its options, and the help has a route for the studio", async (test) => {
+  const page = await start(test, SMALL);
+  await press(page, "Generate");
+  assert.match(await page.locator("#generate").innerText(), /What you tick stays[^]*same number gives the same puzzle/);
+  await press(page, "Cancel", "#generate");
+  await press(page, "How to invent a rule");
+  await page.frameLocator("#help iframe").locator("#in-the-studio").waitFor();
 });
 
 test("advice is for the page", async (test) => {
