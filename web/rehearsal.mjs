@@ -3,8 +3,10 @@
 
 /** @typedef {<A extends keyof Actions>(action: A, text: string, details: Actions[A][0]) => Partial<Actions[A][1]>} Ask */
 
-/** Every example is drawn, and all but the games are solved and graded. These are also played, and changed with each tool. */
+/** Every example is drawn, and all but the games are solved. These are also graded, played, and changed with each tool. */
 const EDITED = ["parity", "sudoku", "kakuro", "slitherlink", "star-battle", "nonogram", "nurikabe", "masyu", "shikaku"];
+/** These are graded too. Between them they reach nearly all the code that grading every example would, which takes minutes. */
+const GRADED = ["return-home", "galaxies", "cojun", "hasu-no-mura", "kenken", "aho-ni-narikire", "sudoku-16", "litherslink", "mr-ok-and-mr-no", "snake-egg", "killer"];
 /** A request has a limit, as the page's have, but one that is never reached, so that every build makes the same parts. */
 const UNHURRIED = { milliseconds: 600_000 };
 /** Each is typed, a few keys at a time, under a sudoku. */
@@ -16,10 +18,10 @@ const TYPED = [
   "clues {\n  1 . x .\n}",
 ];
 
-/** @type {(ask: Ask, text: string) => void} */
-function follow(ask, text) {
+/** @type {(ask: Ask, text: string, isGraded?: boolean) => void} */
+function follow(ask, text, isGraded = true) {
   if (ask("inspect", text, UNHURRIED).board?.position) return;
-  if (ask("solve", text, {}).status === "unique") ask("explain", text, { steps: 0, ...UNHURRIED });
+  if (ask("solve", text, {}).status === "unique" && isGraded) ask("explain", text, { steps: 0, ...UNHURRIED });
 }
 
 /** @type {(playable: Partial<Playable>, count: number) => Work} */
@@ -75,8 +77,10 @@ function edit(ask, text) {
 export function rehearse(answer, examples) {
   /** @type {Ask} */
   const ask = (action, text, details) => answer({ ...details, action, text, options: { files: [["mine.puz", ""]], ignore_unread: false } });
+  const missing = [...EDITED, ...GRADED].find((name) => !examples.some((example) => example.name === name));
+  if (missing) throw new Error(`the rehearsal names the example ${missing}, and there is none`);
   for (const { name, text } of examples) {
-    follow(ask, text);
+    follow(ask, text, EDITED.includes(name) || GRADED.includes(name));
     if (!EDITED.includes(name)) continue;
     play(ask, text);
     edit(ask, text);
