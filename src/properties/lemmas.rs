@@ -14,8 +14,16 @@ use puz_tools::solve;
 use super::{load, setting};
 
 /// Each genre that has a lemma, the tokens to scatter on its boards, and values for its parameters.
-const GENRES: [(&str, &[&str], &[&str]); 3] =
-    [("cave", &["."], &[""]), ("double-choco", &[".", "#"], &[""]), ("yin-yang", &["."], &[""])];
+const GENRES: [(&str, &[&str], &[&str]); 4] = [
+    (
+        "battleships",
+        &["."],
+        &["fleet = [1, 1]", "fleet = [2, 1]", "fleet = [3]", "fleet = [2, 2]", "fleet = [1, 1, 1]"],
+    ),
+    ("cave", &["."], &[""]),
+    ("double-choco", &[".", "#"], &[""]),
+    ("yin-yang", &["."], &[""]),
+];
 
 /// Rows, with `.` for a hole.
 const OUTLINES: [&str; 7] = [

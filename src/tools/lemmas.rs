@@ -217,8 +217,8 @@ spot: r1c1 r1c2\n";
             let lemmas = puzzle.program.rules.iter().filter(|rule| rule.role == Role::Lemma);
             lemmas.filter(|lemma| is_vouched_for(&puzzle, lemma)).count()
         };
-        assert_eq!(vouched("use cave\ngrid 4 x 4"), 1);
-        assert_eq!(vouched("use cave\ngrid 4 x 4\nlemma \"Mine\" true"), 1);
-        assert_eq!(vouched("use cave\ngrid 4 x 4\ndrop rule \"The cave is one piece\""), 0);
+        assert_eq!(vouched("use battleships\nfleet = [2, 1]"), 1);
+        assert_eq!(vouched("use battleships\nlemma \"Mine\" not r1c1.ship"), 1);
+        assert_eq!(vouched("use battleships\ndrop rule \"The ships are those of the fleet\""), 0);
     }
 }

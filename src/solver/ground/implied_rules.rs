@@ -3,11 +3,16 @@
 
 use super::rewrites::listed_groups;
 use crate::model::{Bit, LayerEncoding, Model, Node};
-use crate::optimise::simplify::{loops, pigeonholes, successors};
+use crate::optimise::simplify::{loops, pigeonholes, successors, two_colours};
 use crate::optimise::{Optimiser, Rewrite};
 
-static REWRITES: [&Rewrite; 4] =
-    [&listed_groups::REWRITE, &loops::REWRITE, &pigeonholes::REWRITE, &successors::REWRITE];
+static REWRITES: [&Rewrite; 5] = [
+    &listed_groups::REWRITE,
+    &loops::REWRITE,
+    &pigeonholes::REWRITE,
+    &successors::REWRITE,
+    &two_colours::REWRITE,
+];
 
 /// Groups that are never asked to be larger than this are single cells or dominoes.
 const SMALL_GROUP: i64 = 3;
@@ -28,4 +33,5 @@ pub fn may_hide_a_rule(model: &Model) -> bool {
     has_lines && !is_shaped && !is_free
         || weights.max().is_some_and(|most| most <= SMALL_GROUP)
         || pigeonholes::may_apply(model)
+        || two_colours::may_apply(model)
 }

@@ -7,10 +7,11 @@ use puz_language::program::{ExpressionKind, Field, Layer, LayerContent, Role, Ru
 use puz_language::puzzle::Puzzle;
 use puz_solver::ground::implied_rules::{has_found_a_rule, may_hide_a_rule};
 use puz_solver::ground::{self, ground, ground_rules_apart, ground_with};
-use puz_solver::model::{LayerEncoding, Model, Node};
+use puz_solver::model::{Cause, LayerEncoding, Model, Node};
 use puz_solver::optimise::{Optimiser, Preserves};
 
 use crate::deduce::{DiagramCache, Network, Target};
+use crate::lemmas::{self, Lemmas};
 
 /// The cells of all a board's rectangles grow with the cube of its own, so past this many only
 /// the rectangles that could be parts are listed.
@@ -55,7 +56,10 @@ impl Grounding {
             Err(Failure::Stopped(_)) => return apart,
         };
         let is_plain = size <= PLAIN_SIZE_OF_A_CELL * puzzle.board.cells().count();
-        if is_plain && !apart.as_ref().is_ok_and(|it| may_hide_a_rule(&it.model)) {
+        if apart
+            .as_ref()
+            .is_ok_and(|it| it.has_lemmas(puzzle) || is_plain && !may_hide_a_rule(&it.model))
+        {
             return apart;
         } else if rewritten.is_none() {
             rewritten = Grounding::rewritten(puzzle, budget)?;
@@ -72,8 +76,10 @@ impl Grounding {
             return Grounding::sieved(puzzle, budget);
         }
         let mut optimiser = Optimiser::preserving(Preserves::INSTANCES);
+        // The library's lemmas are what solvers of the genre know. A setter's own may be anything.
+        let puzzle = lemmas::for_any_clues(puzzle, Lemmas::Proved);
         let model =
-            ground_with(puzzle, &ground::Options { lemmas: false }, &mut optimiser, budget)?;
+            ground_with(&puzzle, &ground::Options { lemmas: true }, &mut optimiser, budget)?;
         Ok(Grounding { model, built_in: vec![], has_new_rule: false })
     }
 
@@ -92,6 +98,13 @@ impl Grounding {
             built_in,
             has_new_rule: has_found_a_rule(&optimiser),
         }))
+    }
+
+    /// A lemma says in a sentence what the optimiser would find without one.
+    fn has_lemmas(&self, puzzle: &Puzzle) -> bool {
+        self.model.origins.iter().any(|origin| {
+            matches!(origin.cause, Cause::Rule { rule, .. } if puzzle.program.rules[rule.index()].role == Role::Lemma)
+        })
     }
 
     /// How much it says, beyond what is to be found.

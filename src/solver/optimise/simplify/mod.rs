@@ -26,7 +26,7 @@ mod sized_group;
 pub(crate) mod successors;
 #[cfg(test)]
 mod testing;
-mod two_colours;
+pub(crate) mod two_colours;
 
 use puz_base::budget::{Budget, Stop};
 use puz_language::program::{Program, Role};

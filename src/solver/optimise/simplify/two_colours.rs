@@ -21,7 +21,7 @@ use puz_language::board::Place;
 
 use super::Simplifier;
 use super::facts::{Facts, connected_graphs};
-use crate::model::{Bit, Graph, GraphId, Integer, Model, OriginId};
+use crate::model::{Bit, Graph, GraphId, Integer, Measure, Model, OriginId};
 use crate::optimise::{Preserves, Rewrite};
 
 pub static REWRITE: Rewrite = Rewrite {
@@ -32,6 +32,17 @@ pub static REWRITE: Rewrite = Rewrite {
 
 /// With more connected graphs than this, they are labels or regions, and not two colours.
 const MOST_GRAPHS: usize = 8;
+
+/// Whether a connected graph has another that is connected too, or that weighs only nodes on its rim.
+pub fn may_apply(model: &Model) -> bool {
+    let connected = connected_graphs(model).len();
+    let is_on_rim = |measure: &Measure| {
+        let around = model.graphs[measure.graph.index()].adjacency();
+        let most = around.iter().map(|steps| steps.len()).max();
+        measure.weights.iter().all(|weight| Some(around[weight.0 as usize].len()) < most)
+    };
+    connected == 2 || connected == 1 && model.measures.iter().any(is_on_rim)
+}
 
 pub fn apply(simplifier: &mut Simplifier) -> Result<(), Stop> {
     let model = &*simplifier.model;
