@@ -282,8 +282,9 @@ impl<'m> Builder<'m> {
             _ => integer.is_some() && value.as_number() == integer,
         });
         let reads_clue = *self.reads_clues.entry(rule).or_insert_with(|| {
-            let is_read =
-                |it: &ExpressionKind| matches!(it, ExpressionKind::Field(Field::Clue(_), _));
+            let is_read = |it: &ExpressionKind| {
+                matches!(*it, ExpressionKind::Field(Field::Clue(field), _) if !program.clue_fields[field.index()].is_flag)
+            };
             program.find_inside(&program.rules[rule.index()].condition, is_read).is_some()
         });
         if reads_clue { is_here && is_repeated } else { is_here || bit.is_negated() }

@@ -61,9 +61,10 @@ impl<'m> Network<'m> {
 
     fn index_readers(&mut self) {
         let nodes = self.model.nodes.len();
-        // Of two factors that force the same, a chain takes the first, which should be the easier.
+        // A chain takes the first factor that forces a fact. A point of a loop is easier than a
+        // rule that says the same by counting.
         let mut order = Vec::from_iter(self.factors.iter().zip(0..));
-        order.order_by_key(|(factor, _)| factor.weight);
+        order.order_by_key(|(factor, _)| factor.site.is_none());
         let each_reading = |visit: &mut dyn FnMut(usize, u32)| {
             let mut last = vec![u32::MAX; nodes];
             for &(factor, number) in &order {
