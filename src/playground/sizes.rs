@@ -52,7 +52,12 @@ pub fn new_board(
     let mut document = Document::default();
     genres.iter().try_for_each(|genre| document.add_use(genre))?;
     match GRIDS.iter().find(|it| it.0 == grid).map_or(&*grid, |it| it.1) {
-        "" => {}
+        // A genre that has a grid of its own keeps it.
+        "" => {
+            let inherited = page.draft(&document.to_string()).ok();
+            let grid = inherited.as_ref().and_then(|it| it.puzzle.program.settings.grid.as_ref());
+            document.resize_grid(grid.map(|grid| &grid.value.cells), rows, columns);
+        }
         words if words.starts_with('w') => document.add_source(&format!("grid 3 x 3 {words}"))?,
         words => document.add_source(&format!("grid {words} 3 x 3"))?,
     }
@@ -89,7 +94,7 @@ pub fn resize(page: &Page, Size { rows, columns }: Size) -> Result<Json, Failure
         |it: &&MarkUse| it.span.file == FileId(0) && it.groups.iter().flatten().any(is_cut_off);
     document.remove_at(&Vec::from_iter(settings.marks.iter().filter(is_lost).map(|it| it.span)));
     document.remove(|it| matches!(it, Statement::Solution(..) | Statement::Moves(_)));
-    document.set_grid_size(rows, columns);
+    document.resize_grid(settings.grid.as_ref().map(|grid| &grid.value.cells), rows, columns);
 
     let mut empty = Document::new(&document.to_string());
     empty.remove(|it| matches!(it, Statement::Clues(..) | Statement::Regions(_)));

@@ -86,7 +86,7 @@ pub fn region_labels(regions: impl IntoIterator<Item = Option<usize>>) -> Vec<St
 impl Document {
     /// `#` is a cell, and `.` a hole. It keeps the kind of grid.
     pub fn set_grid(&mut self, shape: &Picture) -> Edited {
-        shape.statement(&self.grid_statement(""), self).map(|grid| self.set(grid))
+        shape.statement(&self.grid_statement(None, ""), self).map(|grid| self.set(grid))
     }
 
     /// One copy of a loose piece.

@@ -93,14 +93,19 @@ impl Document {
 
     /// Keeps the kind of grid, if that can be given by a size.
     pub fn set_grid_size(&mut self, rows: u64, columns: u64) {
+        self.resize_grid(None, rows, columns);
+    }
+
+    /// The same, where a file without a `grid` has the `inherited` kind from one that it uses.
+    pub fn resize_grid(&mut self, inherited: Option<&GridCells>, rows: u64, columns: u64) {
         // No grid can be that large, so checking refuses it all the same.
         let [rows, columns] = [rows, columns].map(|count| count.min(i64::MAX as u64));
-        self.set(certain(&self.grid_statement(&format!("{rows} x {columns}"))));
+        self.set(certain(&self.grid_statement(inherited, &format!("{rows} x {columns}"))));
     }
 
     /// The statement for this file's kind of grid, with a size or else nothing in its place.
-    pub(super) fn grid_statement(&self, size: &str) -> String {
-        let words = match self.grid().map(|grid| &grid.cells) {
+    pub(super) fn grid_statement(&self, inherited: Option<&GridCells>, size: &str) -> String {
+        let words = match self.grid().map(|grid| &grid.cells).or(inherited) {
             Some(GridCells::Squares(added)) => {
                 let wrapping = match (added.wraps_across, added.wraps_down) {
                     (true, true) => " wrapped",

@@ -100,7 +100,7 @@ pub fn opening(
         }
     }
     if let Some((rows, columns)) = size {
-        document.set_grid_size(rows, columns);
+        document.resize_grid(grid.as_ref().map(|grid| &grid.value.cells), rows, columns);
     }
     Ok(document.to_string())
 }

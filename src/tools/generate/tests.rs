@@ -188,3 +188,8 @@ fn a_turned_puzzle_is_the_same_puzzle() {
     assert_eq!(print("3 2\n. ."), print(". 3\n. 2"));
     assert_ne!(print("3 2\n. ."), print("3 .\n. 2"));
 }
+
+#[test]
+fn a_size_keeps_the_kind_of_grid_that_the_genre_has() {
+    assert!(text("use tawamurenga\n", &[]).contains("grid bricks 4 x 4\n"));
+}
