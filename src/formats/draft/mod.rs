@@ -27,6 +27,8 @@ pub struct Draft {
     pub height: usize,
     pub width: usize,
     pub has_diagonals: bool,
+    /// Whether the cells are bricks, with every second row half a brick to the right.
+    pub is_bricks: bool,
     /// In reading order. Empty if there are none.
     pub holes: Vec<bool>,
     pub alphabet: Option<String>,

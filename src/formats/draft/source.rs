@@ -27,6 +27,9 @@ impl Draft {
         for (about, text) in [(About::Title, &self.title), (About::Author, &self.author)] {
             document.set_about(about, text.as_deref().unwrap_or_default());
         }
+        if self.is_bricks {
+            document.add_source("grid bricks")?;
+        }
         if self.holes.contains(&true) {
             let tokens = self.holes.iter().map(|&hole| if hole { "." } else { "#" }.into());
             document.set_grid(&edit::Picture::rectangle(self.width, tokens))?;

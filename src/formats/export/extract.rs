@@ -6,7 +6,7 @@ use puz_base::source::{Diagnostic, Failure, Span};
 use puz_language::board::{Clue, Value};
 use puz_language::eval::Evaluator;
 use puz_language::program::{
-    DeclaredParameter, FieldContent, FileOrigin, MarkUse, MarkValue, PatternPart, Role,
+    DeclaredParameter, FieldContent, FileOrigin, MarkUse, MarkValue, PatternPart, PlaceKind, Role,
     documentation, introduction,
 };
 use puz_language::puzzle::Puzzle;
@@ -23,7 +23,10 @@ pub fn draft_of(
 ) -> Result<Draft, Failure> {
     let Puzzle { sources, program, board } = puzzle;
     let (settings, declarations) = (&program.settings, &program.declarations);
-    if !board.is_plain() {
+    let is_wall = matches!(target, Target::Puzzlink | Target::Pzprv3)
+        && board.is_bonded_wall()
+        && board.clues.keys().all(|place| place.kind == PlaceKind::Cell);
+    if !board.is_plain() && !is_wall {
         let message =
             format!("this format holds only plain squares, and this is {}", board.description());
         let refusal = Diagnostic {
@@ -47,6 +50,7 @@ pub fn draft_of(
         author: settings.author.clone(),
         height: board.height,
         width: board.width,
+        is_bricks: is_wall,
         holes: board.holes.clone(),
         alphabet: settings.alphabet.as_ref().map(|alphabet| alphabet.value.clone()),
         parameters: parameters.collect(),

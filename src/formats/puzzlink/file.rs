@@ -7,6 +7,7 @@ use puz_base::source::{Diagnostic, Failure};
 use serde_json::{Value, json};
 
 use super::body::Body;
+use super::courses::ENDINGS;
 use super::layout::{Block, Layout, Part};
 use super::places::Places;
 use super::read::{Misfit, NOTES, Reader};
@@ -122,6 +123,14 @@ fn read_part<'a>(
         Part::Block(block) if block.is_players() && lines.rest.peek().is_none() => {}
         Part::Block(block) => read_block(block, lines, reader)?,
         Part::Number(name) => reader.draft.set(name, lines.number()?.to_string()),
+        Part::Courses => match lines.number()? as usize {
+            ending @ ..ENDINGS => reader.draft.lay_courses(ending),
+            _ => {
+                return Err(
+                    lines.fault(lines.last, "a number from 0 to 3 should say how the rows end")
+                );
+            }
+        },
         Part::Loose(loose) => loose.read_file(lines, reader)?,
         Part::Fleet(name) => {
             let mut lengths = Vec::new();
@@ -261,7 +270,7 @@ pub fn write(layout: &Layout, writer: &mut Writer) -> Result<String, Diagnostic>
     let version = layout.version();
     let head = if version == 0 { "pzprv3".into() } else { format!("pzprv3.{version}") };
     let mut lines = vec![head, layout.ids[0].into(), writer.draft.height.to_string()];
-    lines.extend((!layout.has_boxes).then(|| writer.draft.width.to_string()));
+    lines.extend((!layout.has_boxes).then(|| writer.draft.top_row().to_string()));
     let mut flags = writer.flags.clone();
     let mut take_flag = |letter: &str| flags.extract_if(.., |it| *it == letter).count() > 0;
     for part in layout.blocks(version) {
@@ -274,6 +283,7 @@ pub fn write(layout: &Layout, writer: &mut Writer) -> Result<String, Diagnostic>
                 .extend(strokes::write_segments(writer.segments.get(layer).map_or(&[], |it| it))),
             Part::Block(block) => write_block(block, writer, &mut lines)?,
             Part::Number(name) => lines.push(writer.number(name)?.to_string()),
+            Part::Courses => lines.push(writer.ending.to_string()),
             Part::Fleet(name) => lines.extend(writer.fleet(name)?),
             Part::Loose(loose) => lines.extend(loose.write_file(writer)?),
             Part::Flag(letter) => lines.extend(take_flag(letter).then(|| letter.to_string())),

@@ -52,6 +52,8 @@ pub enum Part<'a> {
     Number(&'a str),
     /// Straight pieces, whose lengths this parameter lists.
     Fleet(&'a str),
+    /// How the rows of a wall of bricks end.
+    Courses,
     Single(Single<'a>),
     /// The answer of this layer, as a list of segments.
     Segments(&'a str),

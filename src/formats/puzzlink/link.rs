@@ -6,6 +6,7 @@ use puz_base::source::{Diagnostic, Failure};
 
 use super::body::Body;
 use super::codes::{BITS, Code};
+use super::courses::ENDINGS;
 use super::layout::{Block, Flag, Layout, Part};
 use super::places::{Places, Spot};
 use super::read::{Misfit, Reader};
@@ -152,6 +153,14 @@ fn read_body<'a>(
             }
             Part::Number(name) => reader.draft.set(name, body.decimal()?.to_string()),
             Part::Fleet(name) => reader.draft.set(name, fleet::value(read_fleet(body, genre)?)),
+            Part::Courses => match body.decimal()? {
+                ending @ ..ENDINGS => reader.draft.lay_courses(ending),
+                _ => {
+                    return Err(body
+                        .fault("a number from 0 to 3 should say how the rows end")
+                        .hint(COPY_AGAIN));
+                }
+            },
             Part::Single(single) => single.read_link(body, reader)?,
             Part::Loose(loose) => loose.read_link(body, &mut reader.draft)?,
             Part::NextSlash => warnings.extend(body.pass_to_slash()),
@@ -205,6 +214,7 @@ pub fn write(layout: &Layout, writer: &mut Writer) -> Result<String, Diagnostic>
                 let is_standard = fields[0].starts_with(char::is_alphabetic);
                 body += &format!("{}{}", if is_standard { "//" } else { "/" }, fields.join("/"));
             }
+            Part::Courses => body += &format!("{}/", writer.ending),
             Part::Single(single) => body += &single.write(writer, true)?,
             Part::Loose(loose) => body += &loose.write_link(writer)?,
             Part::Slash | Part::NextSlash => body.push('/'),
@@ -217,7 +227,7 @@ pub fn write(layout: &Layout, writer: &mut Writer) -> Result<String, Diagnostic>
     let always = layout.flags.iter().filter(|it| matches!(it.1, Flag::Always)).map(|it| it.0);
     let mut flags = String::from_iter(always) + &writer.flags.concat();
     flags.extend((!flags.is_empty()).then_some('/'));
-    let (id, Draft { width, height, .. }) = (layout.ids[0], &writer.draft);
+    let (id, width, height) = (layout.ids[0], writer.draft.top_row(), writer.draft.height);
     Ok(format!("https://puzz.link/p?{id}/{flags}{width}/{height}/{}", &body[..needed]))
 }
 

@@ -9,6 +9,7 @@ mod bank;
 mod blank;
 mod body;
 mod codes;
+mod courses;
 mod figures;
 mod file;
 mod fleet;

@@ -161,6 +161,7 @@ impl<'a> Words<'a> {
     fn parameter(&mut self) -> Parsed<Option<Part<'a>>> {
         match self.after("number")? {
             Some(name) => Ok(Some(Part::Number(name))),
+            None if self.eat("courses") => Ok(Some(Part::Courses)),
             None if let Some(part) = self.loose()? => Ok(Some(Part::Loose(part))),
             None => Ok(self.after("fleet")?.map(Part::Fleet)),
         }

@@ -56,6 +56,13 @@ impl Places {
             [upright, table(margin..=bottom - margin, 1..=right, 2)].concat()
         };
         match self {
+            Places::Sites(..) if draft.is_bricks => {
+                let mut rows = table(1..=bottom, 1..=right, 2);
+                let is_brick = |spot: &Spot| draft.has_cell(draft.around(*spot)[0]);
+                rows.iter_mut().for_each(|row| row.retain(is_brick));
+                rows.retain(|row| !row.is_empty());
+                rows
+            }
             Places::Sites(sites, depth) => {
                 let reach =
                     |site| 2 * (depth.at(site, draft) * usize::from(sites.contains(&site))) as i32;
@@ -74,7 +81,7 @@ impl Places {
     /// The spots of a link's part, in one list.
     pub fn list(&self, draft: &Draft, has_clue: &dyn Fn(Spot) -> bool) -> Vec<Spot> {
         match self {
-            Places::Sites(sites, depth) => {
+            Places::Sites(sites, depth) if !draft.is_bricks => {
                 let spots = sites.iter().flat_map(|&site| draft.spots(site));
                 spots.flat_map(|spot| depth.stack(spot, draft)).collect()
             }

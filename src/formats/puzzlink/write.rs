@@ -28,6 +28,8 @@ pub struct Writer<'a> {
     pub draft: Draft,
     /// The letters of the flags that the puzzle needs.
     pub flags: Vec<&'a str>,
+    /// How the rows end, in a wall of bricks.
+    pub ending: usize,
     /// Holes are among them.
     clues: Tokens,
     /// What no block has taken of each clue so far.
@@ -54,6 +56,12 @@ impl<'a> Writer<'a> {
         if !layout.fits(height, width) {
             return Err(target.refusal(&format!("a {} of {height} x {width}", genre.name), None));
         }
+        let has_courses = layout.parts().any(|part| matches!(part, Part::Courses));
+        let ending = match (has_courses, draft.ending()) {
+            (true, Some(ending)) => ending,
+            (false, _) if !draft.is_bricks => 0,
+            _ => return Err(target.refusal(&format!("a {} on this grid", genre.name), None)),
+        };
         draft.regions.take_if(|regions| layout.has_boxes && *regions == usual_boxes(width));
         genre.take_uses(&mut draft, puzzle);
         let mut is_set = |flag: Flag| match flag {
@@ -80,7 +88,7 @@ impl<'a> Writer<'a> {
         {
             return Err(target.refusal(&format!("the shape `{}`", shape.name), Some(shape.span)));
         }
-        let holes = (0..height * width).filter(|&cell| draft.is_hole(cell));
+        let holes = (0..height * width).filter(|&cell| !has_courses && draft.is_hole(cell));
         clues.extend(holes.map(|cell| (draft.centre(cell), HOLE.into())));
         let moved = if layout.is_framed { frame::remove(&mut draft, &mut clues) } else { (0, 0) };
         let (pending, (sites, has_regions, answers)) = (clues.clone(), Default::default());
@@ -90,6 +98,7 @@ impl<'a> Writer<'a> {
             puzzle,
             draft,
             flags,
+            ending,
             clues,
             pending,
             sites,

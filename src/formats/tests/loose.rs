@@ -1,4 +1,4 @@
-//! Links with clues on edges, banks of pieces or words, and figures.
+//! Links with clues on edges, banks of pieces or words, figures, and bricks.
 
 use super::*;
 
@@ -23,6 +23,10 @@ fn each_is_read_as_expected_and_written_as_it_was() {
         ("curvedata/2/2/0i/2/2/30", "shape A { + - + | . . + . . }"),
         ("cts/3/1/0h.1", "clues left { 1,? }"),
         ("lohkous/3/1/12a0b", "clues { 1,2 ? . }"),
+        ("tawa/2/2/0/1a2", "grid bricks { # # # . } clues { 1 . 2 . }"),
+        ("tawa/2/2/1/1b2", "grid bricks 2 x 2 clues { 1 . . 2 }"),
+        ("tawa/2/2/2/1b2", "grid bricks { . # # # # . } clues { . 1 . . 2 . }"),
+        ("tawa/2/2/3/1c2", "grid bricks { . # # # # # } clues { . 1 . . . 2 }"),
     ];
     for (body, expected) in cases {
         let text = text_of(&link(body));

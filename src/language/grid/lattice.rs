@@ -203,3 +203,15 @@ impl Lattice {
         mesh.into_grid(kind)
     }
 }
+
+impl Grid {
+    /// Whether it is bricks in equal rows, of which every second lies half a brick to the right.
+    pub fn is_bonded_wall(&self) -> bool {
+        let Some(lattice) = self.mesh.as_ref().and_then(|mesh| mesh.lattice.as_ref()) else {
+            return false;
+        };
+        let is_bonded = |row: usize| lattice.start(row as i32) - lattice.start(0) == row as i32 & 1;
+        self.kind == Kind::Bricks
+            && (0..self.height).all(|row| is_bonded(row) && self.row_length(row) == self.width)
+    }
+}
