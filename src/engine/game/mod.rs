@@ -1,8 +1,8 @@
-//! Solves two-player games in which stones are placed and stay. [`moving`] has all others.
+//! Solves two-player games in which stones are placed and stay. `moving` has all others.
 //!
-//! One [`search::Search`] serves every such game. What it knows of a game is a [`rules::Rules`], and
-//! [`solver`] picks the one that can assume the most. Rules that fit no bitboard go through a
-//! [`ForwardModel`].
+//! One `search::Search` serves every such game. What it knows of a game is a `rules::Rules`, and
+//! `solver` picks the one that can assume the most. Rules that fit no bitboard go through a
+//! `ForwardModel`.
 
 mod bits;
 mod choose;

@@ -1,8 +1,8 @@
 //! Geometry: which places a board has, which touch which, and where each lies on the page.
 //!
 //! One model lies under every grid. A cell has a ring of edges and vertices, a link crosses each
-//! edge between two cells, and a direction says what is straight on. [`squares`] works these out by
-//! arithmetic, since its boards can be vast. Every other grid is a [`mesh`] of tables, made from
+//! edge between two cells, and a direction says what is straight on. `squares` works these out by
+//! arithmetic, since its boards can be vast. Every other grid is a `mesh` of tables, made from
 //! its cells' corners, as in the `grid.c` of Simon Tatham's puzzles.
 
 mod direction;

@@ -1,7 +1,7 @@
 //! A game's position under its rules, and the choice of engine for it.
 //!
-//! If stones are only put on cells and stay there, [`placing`] finds the narrowest solver that
-//! fits, on a board of any size. Every other game is [`moving`]'s. A [`State`] is either.
+//! If stones are only put on cells and stay there, `placing` finds the narrowest solver that
+//! fits, on a board of any size. Every other game is `moving`'s. A `State` is either.
 
 mod ending;
 mod moving;
