@@ -2,6 +2,7 @@
 
 use puz_base::source::Diagnostic;
 use puz_language::edit::Document;
+use puz_language::puzzle::Puzzle;
 
 use super::Match;
 
@@ -28,9 +29,10 @@ impl Match<'_> {
     }
 }
 
-/// A file's text, on a grid of this size.
-pub fn with_size(text: &str, rows: u64, columns: u64) -> String {
+/// A file's text, on a grid of this size. If the file loads as it is, that `game` has its kind of grid.
+pub fn with_size(text: &str, game: Option<&Puzzle>, rows: u64, columns: u64) -> String {
     let mut document = Document::new(text);
-    document.set_grid_size(rows, columns);
+    let grid = game.and_then(|game| game.program.settings.grid.as_ref());
+    document.resize_grid(grid.map(|grid| &grid.value.cells), rows, columns);
     document.to_string()
 }

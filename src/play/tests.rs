@@ -121,7 +121,7 @@ fn with_no_time_the_engine_still_wins_and_blocks() {
 #[test]
 fn a_saved_match_keeps_its_text_and_goes_on() {
     let text = "// Mine.\nuse k-in-a-row\ngrid {\n  ##\n}\nk =\n  2\nmoves: r1c1";
-    let puzzle = load(&with_size(text, 4, 5));
+    let puzzle = load(&with_size(text, None, 4, 5));
     let mut game = start(&puzzle);
     assert_eq!(game.undo_turn(), []);
     let play = game.read("4 5").unwrap().unwrap();

@@ -237,3 +237,12 @@ fn a_program_can_undo_a_turn_and_list_the_moves() {
     request.undo = 5;
     assert!(puzzle.ask(request, &options).is_err());
 }
+
+#[test]
+fn a_size_keeps_the_kind_of_grid_that_the_rules_have() {
+    let rules = "use k-in-a-row\ngrid hexagons 3 x 3\n";
+    let folder = Folder::with(&[("rules.puz", rules), ("game.puz", "use \"rules.puz\"\n")]);
+    let arguments = "play game.puz --size 2x4".split(' ');
+    Run::of(command(&folder.path("")).args(arguments), b"1 1\nsave a.puz\n").expect(0);
+    assert!(folder.read("a.puz").contains("grid hexagons 2 x 4\n"));
+}

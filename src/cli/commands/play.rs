@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
     if !session.admit(&[], std::slice::from_ref(&arguments.game)) {
         return;
     }
-    let (name, text) = match read_game(arguments, session) {
+    let (name, mut text) = match read_game(arguments, session) {
         Ok(file) => file,
         Err(diagnostic) => return session.refuse(diagnostic),
     };
@@ -61,6 +61,10 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
     let disk = session.disk.clone();
     let job = Job::new(&request, &options, &*disk);
     session.watch_over(&Report::stopped, false);
+    if let Some((rows, columns)) = arguments.size {
+        let game = job.load(&name, text.clone(), &job.budget()).ok();
+        text = play::with_size(&text, game.as_ref(), rows, columns);
+    }
     let puzzle = match job.load(&name, text, &job.budget()) {
         Ok(puzzle) => Arc::new(puzzle),
         Err((sources, failure)) => return session.report(&Report::failure(&sources, failure)),
@@ -75,11 +79,8 @@ pub fn run(arguments: &Arguments, session: &mut Session) {
 /// The name and the text of the file to start from.
 fn read_game(arguments: &Arguments, session: &Session) -> Result<(String, String), Diagnostic> {
     let mut opened = input::open_rules(session, &arguments.game)?;
-    let (text, name) = (opened.read_all()?, opened.name);
-    Ok(match arguments.size {
-        Some((rows, columns)) => (name, play::with_size(&text, rows, columns)),
-        None => (name, text),
-    })
+    let text = opened.read_all()?;
+    Ok((opened.name, text))
 }
 
 /// A match, and those who sit at it.
