@@ -40,6 +40,8 @@ pub struct Analysis {
     /// The trail positions whose common cause is sought.
     open: BinaryHeap<usize>,
     levels: LevelSet,
+    /// By variable, its last lazy reason. One of an early level serves many conflicts.
+    explained: Vec<Vec<Lit>>,
 }
 
 #[derive(Default)]
@@ -110,6 +112,14 @@ impl Solver {
                 self.ledger.charge(slot.account, 4 * (out.len() - start) as u64);
                 let position = trail.position(lit);
                 debug_assert!(out[start..].iter().all(|&cause| trail.was_true(cause, position)));
+                let explained = &mut self.analysis.explained;
+                explained.resize(explained.len().max(lit.var() + 1), Vec::new());
+                out[start..].clone_into(&mut explained[lit.var()]);
+                self.trail.assigned[lit.var()].reason = Reason::Explained(propagator);
+            }
+            Reason::Explained(propagator) => {
+                self.slots[propagator as usize].explanations += 1;
+                out.extend_from_slice(&self.analysis.explained[lit.var()]);
             }
         }
     }

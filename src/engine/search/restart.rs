@@ -13,6 +13,8 @@ const LEAST_FOCUSED_RUN: u64 = 20;
 pub struct Restarts {
     /// Whether the first mode is the stable one.
     pub is_swapped: bool,
+    /// Whether the stable mode gets no turns.
+    pub stays_focused: bool,
     mode_switches: u64,
     conflicts_in_mode: u64,
     conflicts_in_run: u64,
@@ -25,7 +27,16 @@ pub struct Restarts {
 
 impl Restarts {
     pub fn is_stable(&self) -> bool {
-        (self.mode_switches % 2 == 1) != self.is_swapped
+        !self.stays_focused && (self.mode_switches % 2 == 1) != self.is_swapped
+    }
+
+    /// How much of its activity a variable keeps at each conflict.
+    pub fn decay(&self) -> f32 {
+        match (self.stays_focused, self.is_stable()) {
+            (true, _) => 0.97,
+            (_, true) => 0.95,
+            _ => 0.92,
+        }
     }
 
     pub fn record(&mut self, lbd: u32) {

@@ -138,7 +138,7 @@ impl Solver {
             self.vsids.offer_target(&self.trail.lits[..self.trail.levels[level - 1].lits as usize]);
         }
         self.analyze(floor);
-        self.vsids.decay(if self.restarts.is_stable() { 0.95 } else { 0.92 });
+        self.vsids.decay(self.restarts.decay());
         true
     }
 }

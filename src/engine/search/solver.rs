@@ -144,6 +144,11 @@ impl Solver {
         self.restarts.is_swapped ^= true;
     }
 
+    /// Tunes the search for a long proof that there is no solution.
+    pub fn expect_proof(&mut self) {
+        self.restarts.stays_focused = true;
+    }
+
     /// The value that `lit` is known to have in every solution.
     #[inline]
     pub fn fixed(&self, lit: Lit) -> Option<bool> {

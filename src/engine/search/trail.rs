@@ -15,6 +15,8 @@ pub(super) enum Reason {
         propagator: u32,
         hint: u32,
     },
+    /// A lazy reason of this propagator that has been asked for, and is kept in `Analysis`.
+    Explained(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -99,7 +101,7 @@ impl Trail {
         self.is_true(lit) && (self.assigned[lit.var()].position as usize) < length
     }
 
-    /// UnionFind `lit`, which follows from the true literals of `reason`. Fails if it is false.
+    /// Sets `lit`, which follows from the true literals of `reason`. Fails if it is false.
     pub fn imply(&mut self, lit: Lit, reason: &[Lit]) -> Result<(), Conflict> {
         if self.is_true(lit) {
             return Ok(());
@@ -129,7 +131,7 @@ impl Trail {
         Ok(())
     }
 
-    /// UnionFind `lit`, for a reason that `Propagator::explain` will give if it is ever needed.
+    /// Sets `lit`, for a reason that `Propagator::explain` will give if it is ever needed.
     #[inline]
     pub fn imply_lazily(&mut self, lit: Lit, hint: u32) -> Result<(), Conflict> {
         match self.value(lit) {

@@ -17,7 +17,8 @@ impl Solver {
     /// Returns to the root. Clauses that it has replaced are left for the next garbage collection.
     pub(super) fn vivify(&mut self, budget: &Budget) -> Result<(), Stop> {
         self.backtrack(0);
-        let limit = self.trail.work + (self.trail.work - self.last_vivified) / WORK_SHARE;
+        let share = if self.restarts.stays_focused { 3 * WORK_SHARE } else { WORK_SHARE };
+        let limit = self.trail.work + (self.trail.work - self.last_vivified) / share;
         let phases = self.vsids.phases();
         let mut ending = Ok(());
         for clause in self.clauses.unvivified() {

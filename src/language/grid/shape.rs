@@ -11,7 +11,7 @@ use crate::program::PlaceKind;
 pub struct Shape(Vec<Point>);
 
 /// How one set of cells is moved before it is held against another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Likeness {
     /// By any shift, turn or reflection.
     Congruent,

@@ -5,11 +5,11 @@
 //! propagated. Once every variable has a value the two agree, so that pass decides every claim: it
 //! is the final check, as in an SMT solver.
 //!
-//! The pass also runs early, after all other propagators. As it costs the whole graph, it waits
-//! ever longer while it finds nothing, until it takes only a small share of the search's work.
+//! The pass also runs early, after all other propagators, as often as its `Backoff` lets it.
 
 use std::sync::Arc;
 
+use super::backoff::Backoff;
 use super::network::{Flood, Network, Step};
 use super::weights::NodeWeights;
 use crate::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
@@ -54,9 +54,7 @@ pub struct FinalCheck {
     leaders: [Vec<u32>; 2],
     /// For each measure met in this pass: by bound and leader, what the group weighs.
     totals: Vec<(Arc<NodeWeights>, [Vec<i64>; 2])>,
-    patience: u64,
-    /// The solver's work before which no early pass runs.
-    resume_at: u64,
+    backoff: Backoff,
 }
 
 impl FinalCheck {
@@ -71,8 +69,7 @@ impl FinalCheck {
                 flood: Flood::new(nodes),
                 leaders: [vec![0; nodes], vec![0; nodes]],
                 totals: Vec::new(),
-                patience: 0,
-                resume_at: 0,
+                backoff: Backoff::new(MOST_PATIENCE),
             }))
         });
         for &(.., lit) in &network.edges {
@@ -233,11 +230,10 @@ impl Propagator for FinalCheck {
     }
 
     fn propagate(&mut self, trail: &mut Trail) -> Result<(), Conflict> {
-        if self.priority != Priority::Final && trail.work() < self.resume_at {
+        if self.priority != Priority::Final && self.backoff.is_waiting(trail) {
             return Ok(());
         }
         let claims = self.claims.clone();
-        let patience = std::mem::take(&mut self.patience);
         let size = 2 * self.network.steps.len() + claims.len();
         trail.spend(size);
         self.label(trail);
@@ -250,10 +246,9 @@ impl Propagator for FinalCheck {
         }
         let weighing = self.totals.len() * self.network.node_count();
         trail.spend(weighing);
-        broken.iter().try_for_each(|&(lit, index)| trail.imply_lazily(lit, index))?;
-        self.patience =
-            if broken.is_empty() { 2 * patience + 1 } else { patience }.min(MOST_PATIENCE);
-        self.resume_at = trail.work() + self.patience * (size + weighing) as u64;
+        let implied = broken.iter().try_for_each(|&(lit, index)| trail.imply_lazily(lit, index));
+        implied.inspect_err(|_| self.backoff.reset())?;
+        self.backoff.wait(!broken.is_empty(), size + weighing, trail);
         Ok(())
     }
 

@@ -6,7 +6,9 @@
 //! graph, so it waits for the cheaper propagators, and suits the surroundings of one clue best.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
+use super::backoff::Backoff;
 use super::network::{NONE, Network, StampSet, Step};
 use super::reversible::Reversible;
 use crate::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
@@ -14,6 +16,8 @@ use crate::search::{Conflict, Lit, Priority, Propagator, Solver, Trail};
 const UNBOUNDED: u32 = u32::MAX / 4;
 /// With more nodes than this, it waits for the smaller ones.
 const LARGE: usize = 150;
+/// A large one waits for at most this many times its own work to be done elsewhere.
+const MOST_PATIENCE: u64 = 2;
 
 /// The kinds of implication. A hint is four times a node or a size's position, plus one of these.
 const OUT_OF_REACH: u32 = 0;
@@ -80,7 +84,7 @@ struct Visit {
 }
 
 pub struct Reach {
-    network: Network,
+    network: Arc<Network>,
     members: Vec<Lit>,
     /// With none, the first node to be a member is the source: the set is just connected.
     sources: Vec<u32>,
@@ -88,6 +92,9 @@ pub struct Reach {
     /// Rising sizes, each with the literal that says that the set is at least so large.
     sizes: Vec<(u32, Lit)>,
     guard: Lit,
+    priority: Priority,
+    /// Set if it may skip runs, since a twin makes the last.
+    backoff: Option<Backoff>,
     /// Those that may be members come first; `live` holds how many they are.
     order: Vec<u32>,
     live: Reversible,
@@ -107,16 +114,18 @@ impl Reach {
         sizes: &[(u32, Lit)],
         guard: Lit,
     ) {
-        let count = members.len();
+        let (count, network) = (members.len(), Arc::new(network));
         let mut is_source = vec![false; count];
         sources.iter().for_each(|&source| is_source[source as usize] = true);
         let edges: Vec<Lit> = network.edges.iter().map(|edge| edge.2).collect();
-        let id = solver.add_propagator(Box::new(Reach {
+        let reach = |priority, backoff| Reach {
             order: network.nodes().collect(),
-            network,
+            network: network.clone(),
+            priority,
+            backoff,
             members: members.to_vec(),
-            sources,
-            is_source,
+            sources: sources.clone(),
+            is_source: is_source.clone(),
             sizes: sizes.to_vec(),
             guard,
             live: Reversible::new(vec![count as u32]),
@@ -124,7 +133,15 @@ impl Reach {
             backward: Distances::new(count),
             visits: vec![Visit::default(); count],
             stack: Vec::new(),
-        }));
+        };
+        // With a size to keep, nearly every run has something to say.
+        let is_rationed = count > LARGE && sizes.is_empty();
+        if is_rationed {
+            solver.add_propagator(Box::new(reach(Priority::Final, None)));
+        }
+        let priority = if count > LARGE { Priority::Slowest } else { Priority::Slow };
+        let backoff = is_rationed.then(|| Backoff::new(MOST_PATIENCE));
+        let id = solver.add_propagator(Box::new(reach(priority, backoff)));
         for &lit in members.iter().chain(sizes.iter().map(|size| &size.1)).chain([&guard]) {
             if solver.fixed(lit).is_none() {
                 solver.wake_on(id, lit);
@@ -192,6 +209,52 @@ impl Reach {
                 }
             }
         }
+    }
+
+    fn narrow(&mut self, trail: &mut Trail) -> Result<(), Conflict> {
+        let (mut live, mut inside, mut position) = (self.live.get(0) as usize, 0, 0);
+        trail.spend(4 * live);
+        while position < live {
+            let value = trail.value(self.lit(self.order[position]));
+            if value == Some(false) {
+                live -= 1;
+                self.order.swap(position, live);
+            } else {
+                inside += value.is_some() as u32;
+                position += 1;
+            }
+        }
+        if live as u32 != self.live.get(0) {
+            self.live.set(0, live as u32, trail);
+        }
+        for (position, size) in (0..).zip(&self.sizes).take_while(|(_, size)| size.0 <= inside) {
+            trail.imply_lazily(size.1, 4 * position + AT_LEAST)?;
+        }
+        let first = self.first_member(trail, trail.len());
+        if first.is_none() && self.sources.is_empty() {
+            return Ok(());
+        }
+        let slack = self.cap(trail, trail.len()).map_or(UNBOUNDED, |(cap, _)| cap - inside);
+        self.spread(first, NONE, slack, |lit| trail.is_true(lit));
+        let reached = self.forward.reached.len();
+        let joined =
+            self.forward.reached.iter().filter(|&&node| self.forward.values[node as usize] == 0);
+        let is_whole = joined.count() == inside as usize;
+        if reached < live {
+            for &node in
+                self.order[..live].iter().filter(|&&node| !self.forward.known.contains(node))
+            {
+                trail.imply_lazily(!self.lit(node), 4 * node + OUT_OF_REACH)?;
+            }
+        }
+        if let Some(position) = self.sizes.iter().position(|size| size.0 as usize > reached) {
+            trail.imply_lazily(!self.sizes[position].1, 4 * position as u32 + TOO_FEW)?;
+        }
+        let need = self.need(trail, trail.len()).map_or(0, |(size, _)| size);
+        if !is_whole || need > inside {
+            self.find_needed(first, need, trail)?;
+        }
+        Ok(())
     }
 
     /// Switches on the nodes without which a member is cut off, or fewer than `need` are left.
@@ -310,7 +373,7 @@ impl Reach {
 
 impl Propagator for Reach {
     fn priority(&self) -> Priority {
-        if self.members.len() > LARGE { Priority::Slowest } else { Priority::Slow }
+        self.priority
     }
 
     fn notify(&mut self, _lit: Lit, edge: u32, trail: &Trail) -> bool {
@@ -322,49 +385,19 @@ impl Propagator for Reach {
         if !trail.is_true(self.guard) {
             return Ok(());
         }
-        let (mut live, mut inside, mut position) = (self.live.get(0) as usize, 0, 0);
-        trail.spend(4 * live);
-        while position < live {
-            let value = trail.value(self.lit(self.order[position]));
-            if value == Some(false) {
-                live -= 1;
-                self.order.swap(position, live);
-            } else {
-                inside += value.is_some() as u32;
-                position += 1;
-            }
-        }
-        if live as u32 != self.live.get(0) {
-            self.live.set(0, live as u32, trail);
-        }
-        for (position, size) in (0..).zip(&self.sizes).take_while(|(_, size)| size.0 <= inside) {
-            trail.imply_lazily(size.1, 4 * position + AT_LEAST)?;
-        }
-        let first = self.first_member(trail, trail.len());
-        if first.is_none() && self.sources.is_empty() {
+        if self.backoff.as_ref().is_some_and(|backoff| backoff.is_waiting(trail)) {
             return Ok(());
         }
-        let slack = self.cap(trail, trail.len()).map_or(UNBOUNDED, |(cap, _)| cap - inside);
-        self.spread(first, NONE, slack, |lit| trail.is_true(lit));
-        let reached = self.forward.reached.len();
-        let joined =
-            self.forward.reached.iter().filter(|&&node| self.forward.values[node as usize] == 0);
-        let is_whole = joined.count() == inside as usize;
-        if reached < live {
-            for &node in
-                self.order[..live].iter().filter(|&&node| !self.forward.known.contains(node))
-            {
-                trail.imply_lazily(!self.lit(node), 4 * node + OUT_OF_REACH)?;
+        let (assigned, work) = (trail.len(), trail.work());
+        let outcome = self.narrow(trail);
+        match (&mut self.backoff, &outcome) {
+            (Some(backoff), Ok(())) => {
+                backoff.wait(trail.len() > assigned, (trail.work() - work) as usize, trail)
             }
+            (Some(backoff), Err(_)) => backoff.reset(),
+            (None, _) => {}
         }
-        if let Some(position) = self.sizes.iter().position(|size| size.0 as usize > reached) {
-            trail.imply_lazily(!self.sizes[position].1, 4 * position as u32 + TOO_FEW)?;
-        }
-        let need = self.need(trail, trail.len()).map_or(0, |(size, _)| size);
-        if !is_whole || need > inside {
-            self.find_needed(first, need, trail)?;
-        }
-        Ok(())
+        outcome
     }
 
     fn explain(&mut self, lit: Lit, hint: u32, trail: &Trail, reason: &mut Vec<Lit>) {

@@ -13,10 +13,13 @@ use puz_base::ordering::Order;
 use puz_engine::search::{Lit, Solver};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::congruence::Figures;
 use super::distinct::Houses;
 use super::presolve::Presolve;
 use super::sum::Totalizers;
-use crate::model::{Bit, Cause, Demand, GraphId, IntegerId, Model, Node, OriginId, PivotClause};
+use crate::model::{
+    Bit, Cause, Demand, GraphId, IntegerId, Model, Node, OracleId, OriginId, PivotClause,
+};
 
 /// A node that speaks of a graph, and the directions in which to define it.
 pub struct Wanted<'m> {
@@ -62,6 +65,9 @@ pub struct Lowering<'m> {
     pub(super) channelled: FxHashSet<IntegerId>,
     pub(super) totalizers: Totalizers<'m>,
     pub(super) shared_any: FxHashMap<Vec<Lit>, Lit>,
+    pub(super) figures: Figures,
+    /// The oracles that no propagator runs ahead of.
+    pub(super) only_checked: FxHashSet<OracleId>,
     /// Guards, each with a bit that it must be made to imply.
     pub(super) pending: Vec<(Lit, Bit)>,
     /// By node, the account that its clauses and propagators are charged to.
@@ -86,6 +92,8 @@ impl<'m> Lowering<'m> {
             channelled: FxHashSet::default(),
             totalizers: Totalizers::default(),
             shared_any: FxHashMap::default(),
+            figures: Figures::default(),
+            only_checked: FxHashSet::default(),
             pending: Vec::new(),
             accounts: super::accounts::by_node(model),
             wanted: Vec::new(),

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod blocks;
+mod congruence;
 mod distinct;
 mod gates;
 mod graph;
@@ -71,18 +72,46 @@ impl<'m> Search<'m> {
         conflicts: Option<u64>,
     ) -> Result<Outcome, Stop> {
         let assumptions = self.assume(assumptions)?;
+        self.solve_under(&assumptions, budget, conflicts)
+    }
+
+    /// The same, for a solution that is as like some `inputs` as it easily can be, but lacks one.
+    pub fn solve_unlike(
+        &mut self,
+        inputs: &[Bit],
+        assumptions: &[Bit],
+        budget: &Budget,
+        conflicts: Option<u64>,
+    ) -> Result<Outcome, Stop> {
+        let mut assumptions = self.assume(assumptions)?;
+        let Lowering { solver, lits, .. } = &mut self.lowering;
+        let differs = solver.fresh();
+        solver.add_clause_from(inputs.iter().map(|&bit| !lits.input(bit)).chain([!differs]));
+        inputs.iter().for_each(|&bit| solver.prefer(lits.input(bit)));
+        assumptions.push(differs);
+        let outcome = self.solve_under(&assumptions, budget, conflicts);
+        self.lowering.solver.add_clause(&[!differs]);
+        outcome
+    }
+
+    fn solve_under(
+        &mut self,
+        assumptions: &[Lit],
+        budget: &Budget,
+        conflicts: Option<u64>,
+    ) -> Result<Outcome, Stop> {
         let (mut left, mut turn) = (conflicts.unwrap_or(u64::MAX), FIRST_TURN);
         while self.lowering.totalizers.has_deferred() {
             self.lowering.totalize_busy_sums()?;
             if left <= turn {
                 break;
             }
-            match self.lowering.solver.solve(&assumptions, budget, Some(turn))? {
+            match self.lowering.solver.solve(assumptions, budget, Some(turn))? {
                 Outcome::Undecided => (left, turn) = (left - turn, turn + turn / 2),
                 outcome => return Ok(outcome),
             }
         }
-        self.lowering.solver.solve(&assumptions, budget, Some(left))
+        self.lowering.solver.solve(assumptions, budget, Some(left))
     }
 
     /// The value of an input in the last solution.
@@ -206,7 +235,10 @@ impl<'m> Search<'m> {
             costliest: self.lowering.costliest(),
             oracles: match model.oracles[..] {
                 [] => Vec::new(),
-                _ => super::cone::origins_using(model, |node| matches!(node, Node::Oracle(_))),
+                _ => super::cone::origins_using(
+                    model,
+                    |node| matches!(node, Node::Oracle(id) if self.lowering.only_checked.contains(id)),
+                ),
             },
         }
     }

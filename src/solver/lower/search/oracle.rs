@@ -22,6 +22,9 @@ struct Check {
 impl Lowering<'_> {
     pub(super) fn oracle(&mut self, guard: Lit, id: OracleId, expected: bool) {
         let oracle = self.model.oracles[id.index()].clone();
+        if !expected || self.keep_congruent(guard, &*oracle).is_none() {
+            self.only_checked.insert(id);
+        }
         let mut nodes: Vec<usize> = oracle.support().iter().map(|bit| bit.node()).collect();
         nodes.push(Bit::TRUE.node());
         nodes.sort_unstable();

@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use facts::Facts;
 use puz_base::budget::Stop;
 use puz_engine::search::Lit;
-use view::View;
+pub use view::View;
 
 use super::{Lowering, Wanted};
 use crate::lower::routes::Routes;

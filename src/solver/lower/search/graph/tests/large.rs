@@ -82,3 +82,27 @@ fn learning_keeps_solutions() {
         }
     }
 }
+
+/// On so many nodes the search of the graph skips turns, and must still have the last word.
+#[test]
+fn a_rationed_search_misses_nothing() {
+    let mut case = grid(13, 13, Switched::Nodes);
+    let joined = Vec::from_iter((1..169).map(|to| case.model.node(Node::Together(GRAPH, 0, to))));
+    let tied = Vec::from_iter(joined.iter().map(|_| case.input()));
+    for (&joined, &input) in joined.iter().zip(&tied) {
+        case.clause(&[!joined, input]);
+        case.clause(&[joined, !input]);
+    }
+    let (model, budget) = (&case.model, Budget::default());
+    let mut search = Search::new(model, &Options { explaining: false }, &budget).unwrap();
+    let mut solved = 0;
+    for _ in 0..60 {
+        let far = |_| tied[case.random.usize(..tied.len())].negated_if(case.random.u8(..3) == 0);
+        let assumed = Vec::from_iter((0..12).map(far));
+        if search.solve(&assumed, &budget, None).unwrap() == Outcome::Satisfied {
+            assert!(model.evaluate(|bit| search.value(bit)).is_solution());
+            solved += 1;
+        }
+    }
+    assert!(solved > 40, "{solved}");
+}
