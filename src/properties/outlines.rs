@@ -83,3 +83,49 @@ fn a_piece_may_have_a_range_of_copies() {
     let pieces = "use packing\ngrid 1 x 6\npiece One x any { # }\npiece Two x 1..2 { # # }";
     assert_eq!(answers(pieces), 5 + 6);
 }
+
+/// Shapes are held against each other while both still grow, on each grid and under each motion.
+#[test]
+fn unknown_cells_share_a_shape() {
+    let rules = [
+        "dark.shape == (cells - dark - [first(cells)]).shape",
+        "(dark where row == 1).form == (dark where row == 2).form",
+        "first(cells).shaded and group(first(cells), dark).shape == group(last(cells), dark).shape",
+        "count(dark) > 2 and (dark.symmetric or group(cells[2], dark).form == (cells - dark).form)",
+    ];
+    for grid in ["3 x 3", "hexagons 2", "triangles 3", "3 x 3 wrapped"] {
+        let solvable = rules.iter().filter(|rule| shadings(grid, rule) > 0).count();
+        assert!(solvable >= 3, "{grid}");
+    }
+}
+
+#[test]
+fn the_halves_of_a_room_share_a_shape() {
+    let halves = "[r where column < 3, r where column > 2]";
+    let rooms = |rule: &str| {
+        let head = format!("grid 2 x 4\nfind room tiling cells\nlet halves(r) = {halves}");
+        let puzzle = load(&format!("{head}\nrule \"Alike\" every r in room: {rule}")).unwrap();
+        let answers = brute::answers(&puzzle, true).unwrap();
+        agreement::check(&puzzle, &answers).unwrap();
+        answers.len()
+    };
+    let alike = "(r where column < 3).shape == (r where column > 2).shape";
+    assert_eq!(rooms(alike), 4);
+    assert_eq!(rooms(&format!("{alike} and every half in halves(r): connected(half)")), 4);
+}
+
+#[test]
+fn large_groups_add_up() {
+    let islands = |sizes: [usize; 2]| {
+        let [one, other] = sizes;
+        let text = format!(
+            "use nurikabe\nclues {{\n{one} . . . . . .\n. . . . . . .\n. . . . . . {other}\n}}"
+        );
+        let (puzzle, budget) = (load(&text).unwrap(), Default::default());
+        let counted = puz_tools::count::count(&puzzle, &Default::default(), &budget, None);
+        counted.unwrap().count
+    };
+    // Only the middle column parts nine cells from nine, and it leaves no cell to spare.
+    assert_eq!(islands([9, 9]), 1u32.into());
+    assert_eq!(islands([9, 10]), 0u32.into());
+}

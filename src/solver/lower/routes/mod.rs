@@ -31,6 +31,7 @@ pub struct Routes {
     adjacency: Adjacency,
     /// Whether a line may start or cease to pass through the node.
     is_free: Vec<bool>,
+    is_end: Vec<bool>,
     squares: Vec<Square>,
 }
 
@@ -87,7 +88,7 @@ impl Routes {
             return None;
         }
         let mut is_free = Vec::with_capacity(is_end.len());
-        for (degrees, is_end) in degrees.iter().zip(is_end) {
+        for (degrees, &is_end) in degrees.iter().zip(&is_end) {
             let wanted = if is_end { 0b10 } else { 0b101 };
             if degrees.allowed & !wanted != 0 {
                 return None;
@@ -95,7 +96,7 @@ impl Routes {
             is_free.push(degrees.allowed == 0b101 && !degrees.is_named);
         }
         let squares = squares(&adjacency, |node| degrees[node as usize].is_all);
-        Some(Routes { graph: id, pairs, adjacency, is_free, squares })
+        Some(Routes { graph: id, pairs, adjacency, is_free, is_end, squares })
     }
 
     /// Each square, started from each of its nodes.
@@ -134,10 +135,27 @@ impl Routes {
         clauses
     }
 
-    /// Each square across which a U-turn of any width might be cut short.
+    /// The edges of each corner that could move, and of the corner that then lies inside it.
+    ///
+    /// The taut clauses imply that the first corner needs the second.
+    pub fn nested_corners(&self) -> impl Iterator<Item = [[Bit; 2]; 2]> + '_ {
+        let is_plain = |node: u32| self.is_free[node as usize] || self.is_end[node as usize];
+        self.turned_squares().filter_map(move |square| {
+            let Square { nodes: [before, corner, after, opposite], sides } = square;
+            let can_move = self.are_free([corner, opposite]) && opposite < corner;
+            (can_move && is_plain(before) && is_plain(after)).then_some(())?;
+            let outward = Vec::from_iter(self.edges(opposite).filter(|it| !sides.contains(it)));
+            Some([[sides[0], sides[1]], outward.try_into().ok()?])
+        })
+    }
+
+    /// Each square across which a U-turn of any width might be cut short, unless the turn has a
+    /// corner that could move.
     pub fn caps(&self) -> Vec<Cap> {
-        let squares: Vec<Square> =
-            self.turned_squares().filter(|it| self.are_free([it.nodes[1], it.nodes[2]])).collect();
+        let is_cap = |&Square { nodes: [foot, first, second, under], .. }: &Square| {
+            self.are_free([first, second]) && first < under && second < foot
+        };
+        let squares: Vec<Square> = self.turned_squares().filter(is_cap).collect();
         let mirrored =
             |&Square { nodes: [a, b, c, d], sides: [one, two, three, four] }: &Square| Square {
                 nodes: [d, c, b, a],

@@ -71,7 +71,7 @@ fn taut_lines_keep_the_verdict() {
     );
 }
 
-/// Lines that must go round other ends make wide U-turns, with and without room to spare.
+/// Lines that must go round other ends make wide U-turns and nests of corners, with and without room to spare.
 #[test]
 fn wide_turns_keep_the_verdict() {
     let boards = [
@@ -84,6 +84,9 @@ fn wide_turns_keep_the_verdict() {
         ". . . . .\n. . . . .\n1 2 . 2 1",
         ". . . . .\n1 . . . 1",
         "1 2 . 1 2\n. . . . .",
+        "1 2 3 . .\n. . . . .\n. . . . 3\n. . . . 2\n. . . . 1",
+        "1 2 3 4\n. . . 4\n. . . 3\n. . . 2\n. . . 1",
+        "3 2 1\n3 . .\n2 . .\n1 . .",
     ];
     let (budget, mut verdicts) = (Budget::default(), [0; 3]);
     for board in boards {

@@ -19,6 +19,12 @@ impl Search<'_> {
     pub fn keep_taut(&mut self, routes: &Routes) -> Result<(), Stop> {
         routes.taut_clauses().iter().try_for_each(|clause| self.add_clause(clause))?;
         let lowering = &mut self.lowering;
+        // With a literal for each corner, one learnt clause can speak of a whole nest of them.
+        for corners in routes.nested_corners() {
+            let [outer, inner] =
+                corners.map(|edges| !lowering.any_shared(&edges.map(|bit| !lowering.input(bit))));
+            lowering.solver.add_clause(&[!outer, inner]);
+        }
         let mut used: FxHashMap<Vec<Bit>, Lit> = FxHashMap::default();
         let mut all_used = Vec::new();
         for edges in routes.free_nodes() {
@@ -56,6 +62,7 @@ impl Search<'_> {
         all_used.into_iter().for_each(|used| lowering.solver.add_clause(&[!is_full, used]));
         lowering.solver.solve(&[is_full], &lowering.budget, Some(FILLING_CONFLICTS))?;
         lowering.solver.add_clause(&[!is_full]);
+        lowering.solver.expect_proof();
         Ok(())
     }
 }

@@ -22,6 +22,8 @@ use crate::model::Node;
 const MOST_MEMBERS: usize = 1_000_000;
 /// A group gets members whatever is asked of it, while all such groups could hold no more.
 const SPARE_MEMBERS: usize = 200_000;
+/// From this mean size on, groups leave so much open that their total is worth keeping.
+const LARGE_GROUP: i64 = 8;
 
 /// Every group weighs from `least` to `most`, which is at least 1, in this steady measure.
 struct Anchors {
@@ -55,6 +57,7 @@ pub fn lower<'m>(
     let mut groups = Groups::new(view, facts, atoms, is_partition);
     let anchors = groups.choose_anchors()?;
     groups.choose_others()?;
+    anchors.iter().for_each(|anchors| groups.add_up_sizes(anchors));
     let members = groups.define_members()?;
     if let Some(anchors) = &anchors {
         groups.share_out(anchors, &members);
@@ -312,6 +315,26 @@ impl<'a, 'v, 'm, 'w> Groups<'a, 'v, 'm, 'w> {
             }
         }
         Ok(all)
+    }
+
+    /// Where each group has one anchor, the nodes that are on are as many as their sizes add up to.
+    fn add_up_sizes(&mut self, anchors: &Anchors) {
+        let Some(sizes) = self.measures.iter().find(|measure| measure.is_size) else { return };
+        let range = |&anchor: &u32| {
+            let is_alone = self.measures[anchors.measure].weight(anchor) == anchors.most;
+            (is_alone && self.view.always(self.view.node(anchor))).then_some(())?;
+            let most = sizes.cap(self.view, self.facts, &[anchor])?;
+            Some([sizes.floor(self.view, self.facts, anchor), most])
+        };
+        let total = anchors.nodes.iter().try_fold([0, 0], |[least, most], anchor| {
+            range(anchor).map(|range| [least + range[0], most + range[1]])
+        });
+        if let Some([least, most]) = total
+            && least >= LARGE_GROUP * anchors.nodes.len() as i64
+        {
+            let terms = Vec::from_iter(self.view.nodes.iter().map(|&on| (on, 1)));
+            self.view.lowering.linear(Lit::TRUE, &terms, least, most);
+        }
     }
 
     /// Makes each node that is on a member of the right weight of anchors.

@@ -75,12 +75,17 @@ impl<'w> Measure<'w> {
         self.known(view, facts, starts, false).min().map(|weight| weight - 1)
     }
 
+    /// The least that a node's group is known to weigh, if the node is on.
+    pub fn floor(&self, view: &View, facts: &Facts, node: u32) -> i64 {
+        let own = if self.is_steady { self.weight(node) } else { 0 };
+        self.known(view, facts, &[node], true).fold(own, i64::max)
+    }
+
     /// The least that every group is known to weigh.
     pub fn least(&self, view: &View, facts: &Facts) -> i64 {
         let mut least = None;
         for node in view.network.nodes().filter(|&node| !view.always(!view.node(node))) {
-            let own = if self.is_steady { self.weight(node) } else { 0 };
-            let bound = self.known(view, facts, &[node], true).fold(own, i64::max);
+            let bound = self.floor(view, facts, node);
             if bound == 0 {
                 return 0;
             }
