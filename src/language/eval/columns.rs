@@ -16,12 +16,14 @@ use smallvec::SmallVec;
 
 use super::walk::Walk;
 use crate::board::{List, Value};
-use crate::program::{Builtin, Expression, ExpressionKind as Kind, Literal};
+use crate::program::{Builtin, Expression, ExpressionKind as Kind, Iteration, Literal};
 
 /// Larger numbers are left to the walk, so that adding two can't overflow.
 const LARGEST: i32 = 1 << 29;
 /// A list of up to so many items is searched by comparing with each.
 const FEW_ITEMS: usize = 16;
+/// About so many items are tried in the time of one step of the walk.
+pub const ITEMS_IN_A_STEP: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
@@ -62,6 +64,8 @@ struct Column {
     /// Absent where it is undefined.
     values: List,
     coded: OnceCell<Option<Coded>>,
+    /// If its values are lists: their items, and where those of each begin, with the end last.
+    flattened: OnceCell<Option<(List, Vec<usize>)>>,
 }
 
 #[derive(Clone)]
@@ -120,6 +124,13 @@ impl Trial<'_, '_> {
             Kind::And(parts) => Some(self.while_they_are(Verdict::True, parts, frame)),
             Kind::Or(parts) => Some(self.while_they_are(Verdict::False, parts, frame)),
             Kind::Call(..) | Kind::Let { .. } => self.inside(condition, frame, Self::test),
+            Kind::Iterate { how: how @ (Iteration::Every | Iteration::Some), list, body } => {
+                let open = Verdict::of(*how == Iteration::Every);
+                match Reads::of(list, frame).is_fixed() {
+                    true => self.over_fixed_list(open, list, body, frame),
+                    false => self.over_own_lists(open, list, body, frame),
+                }
+            }
             Kind::Builtin(Builtin::Contains, sides) => self.contains(&sides[0], &sides[1], frame),
             Kind::Builtin(Builtin::Equal, sides) => self.compare(sides, frame, |a, b| a == b),
             Kind::Builtin(Builtin::NotEqual, sides) => self.compare(sides, frame, |a, b| a != b),
@@ -146,6 +157,61 @@ impl Trial<'_, '_> {
             }
         }
         verdicts
+    }
+
+    /// The same for a body, with each value of a list that all items share.
+    fn over_fixed_list(
+        &mut self,
+        open: Verdict,
+        list: &Expression,
+        body: &Expression,
+        frame: &[Binding],
+    ) -> Option<Vec<Verdict>> {
+        let list = self.walk.list(list).ok().filter(|list| list.len() <= FEW_ITEMS)?;
+        let (frame, mut verdicts) =
+            ([frame, &[Binding::Fixed]].concat(), vec![open; self.positions.len()]);
+        for value in list.iter() {
+            let next = self.with(value.clone(), self.positions.clone(), body, &frame)?;
+            for (verdict, next) in verdicts.iter_mut().zip(next) {
+                *verdict = if *verdict == open { next } else { *verdict };
+            }
+        }
+        Some(verdicts)
+    }
+
+    /// The same where each item has a list of its own, and the body reads only that list's values.
+    fn over_own_lists(
+        &mut self,
+        open: Verdict,
+        list: &Expression,
+        body: &Expression,
+        frame: &[Binding],
+    ) -> Option<Vec<Verdict>> {
+        Reads::of(body, frame).is_fixed().then_some(())?;
+        let column = self.column(list, frame)?;
+        let (values, starts) = column.flattened.get_or_init(|| flatten(&column.values)).as_ref()?;
+        let starts = &starts[self.positions.start..=self.positions.end];
+        let mut frame = vec![Binding::Fixed; frame.len()];
+        frame.push(Binding::Each(values.clone()));
+        let verdicts = self.with(Value::Absent, starts[0]..*starts.last()?, body, &frame)?;
+        let of_item = |ends: &[usize]| {
+            let own = &verdicts[ends[0] - starts[0]..ends[1] - starts[0]];
+            own.iter().copied().find(|&verdict| verdict != open).unwrap_or(open)
+        };
+        Some(starts.windows(2).map(of_item).collect())
+    }
+
+    /// A trial of a loop's body, with one more local.
+    fn with(
+        &mut self,
+        local: Value,
+        positions: Range<usize>,
+        body: &Expression,
+        frame: &[Binding],
+    ) -> Option<Vec<Verdict>> {
+        self.walk.spend((positions.len() / ITEMS_IN_A_STEP) as u64, body.span).ok()?;
+        let columns = &mut *self.columns;
+        self.walk.with(local, |walk| Trial { walk, columns, positions }.test(body, frame))
     }
 
     /// What a comparison of an undefined value comes to. Unless it is false, it is an error.
@@ -315,7 +381,11 @@ impl Trial<'_, '_> {
             self.walk.locals = locals;
             // The walk might never have got to the item that went past the limit.
             self.walk.steps = if values.is_some() { self.walk.steps } else { steps };
-            Some(Rc::new(Column { values: values?, coded: OnceCell::new() }))
+            Some(Rc::new(Column {
+                values: values?,
+                coded: OnceCell::new(),
+                flattened: OnceCell::new(),
+            }))
         });
         column.clone()
     }
@@ -339,6 +409,15 @@ fn each_value(walk: &mut Walk, value: &Expression, frame: &[Binding]) -> Option<
         }
     });
     values.collect()
+}
+
+fn flatten(lists: &List) -> Option<(List, Vec<usize>)> {
+    let (mut items, mut starts) = (Vec::new(), vec![0]);
+    for list in lists.iter() {
+        items.extend_from_slice(list.as_list().filter(|list| list.len() <= FEW_ITEMS)?);
+        starts.push(items.len());
+    }
+    Some((items.into(), starts))
 }
 
 fn has_absent(value: &Value) -> bool {

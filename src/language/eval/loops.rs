@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Fault;
 use super::builtin::allow_list;
-use super::columns::{Binding, Columns, Trial, Verdict};
+use super::columns::{Binding, Columns, ITEMS_IN_A_STEP, Trial, Verdict};
 use super::walk::Walk;
 use crate::board::{List, Value};
 use crate::program::{Builtin, Expression, ExpressionKind as Kind};
@@ -13,8 +13,6 @@ use crate::program::{Builtin, Expression, ExpressionKind as Kind};
 pub const LONG_LIST: usize = 24;
 /// A loop may end at any item, so they are tried in blocks that grow from this size.
 const FIRST_BLOCK: usize = 512;
-/// About so many items are tried in the time of one step of the walk.
-const ITEMS_IN_A_STEP: usize = 4;
 
 pub enum Items {
     Listed(List),

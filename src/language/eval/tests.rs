@@ -254,6 +254,10 @@ fn columns_change_no_value_and_no_error() {
         "near(a, b) and not near(b + right, a) or gap(b, a) == gap(a, r1c1)",
         "let d = b + down: d in flatten(rows + columns) - [a] and a.row < d.row",
         "b in flatten(rows + columns - [rows[a.row]]) and (some c in cells: near(c, b) and c != a)",
+        "(some c in b.neighbours: c in a.region) or every c in b.touching: c.row > a.column",
+        "some c in a.region, d in c.neighbours: d in b.region and d.shaded",
+        "(some n in 1..b.row: n == a.column) or every n in 1..a.row: 6 / (2 - n) > b.column",
+        "some c in [b + right, b + down]: c.shaded != a.shaded and c in ray(a, right)",
     ];
     let loops = [
         "((cells where (let b = it: TEST)) for a in cells)",

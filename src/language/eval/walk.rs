@@ -374,6 +374,12 @@ impl<'a> Walk<'a> {
             let item = self.value(&arguments[1])?;
             return self.contains(&arguments[0], &item).map(Value::Truth);
         }
+        if builtin == Contains
+            && let Some((start, way)) = self.as_ray(&arguments[0])
+            && let Ok(Value::Place(place)) = self.value(&arguments[1])
+        {
+            return Ok(Value::Truth(evaluator.board.ray_holds(start, way, place)));
+        }
         // Most operations take one or two values, which then need no list.
         match arguments {
             [only] => {

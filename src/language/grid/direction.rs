@@ -66,6 +66,17 @@ impl Grid {
         beyond.take_while(move |&place| place != start && self.contains(place))
     }
 
+    /// Whether a place is on that ray, which mostly shows without walking it.
+    pub fn ray_holds(&self, start: Place, way: Direction, place: Place) -> bool {
+        let (down, right) =
+            (i64::from(place.y) - i64::from(start.y), i64::from(place.x) - i64::from(start.x));
+        let (way_down, way_right) = (i64::from(way.down), i64::from(way.right));
+        let is_ahead =
+            down * way_right == right * way_down && down * way_down + right * way_right > 0;
+        (is_ahead || self.mesh.is_some() || self.wraps())
+            && self.ray(start, way).any(|it| it == place)
+    }
+
     /// The link or the edge of a cell that lies one way, on the board or not.
     pub fn facing(&self, cell: Place, way: Direction, kind: PlaceKind) -> Option<Place> {
         if self.mesh.is_none() {

@@ -172,3 +172,19 @@ fn shapes_are_counted_as_the_literature_counts_them() {
         12
     );
 }
+
+#[test]
+fn a_ray_holds_just_its_own_places() {
+    let ways = (-2..=2).flat_map(|down| (-2..=2).map(move |right| Direction { down, right }));
+    let ways = Vec::from_iter(ways.filter(|way| (way.down, way.right) != (0, 0)));
+    for grid in every_kind() {
+        for (start, &way) in grid.cells().flat_map(|it| ways.iter().map(move |way| (it, way))) {
+            let mut ray = Vec::from_iter(grid.ray(start, way));
+            ray.sort_unstable();
+            assert_eq!(
+                Vec::from_iter(grid.cells().filter(|&it| grid.ray_holds(start, way, it))),
+                ray
+            );
+        }
+    }
+}

@@ -67,6 +67,18 @@ pub fn merge(circuit: &mut Circuit, cases: Vec<Item>) -> Grounded<Symbolic> {
     }
 }
 
+/// That the chosen list holds an item, if each of the lists is known.
+pub fn holds_item(circuit: &mut Circuit, lists: &[Item], item: &Value) -> Grounded<Option<Bit>> {
+    circuit.spend(lists.len())?;
+    let mut holders = Vec::new();
+    for case in lists {
+        let Some(list) = case.value.known().and_then(Value::as_list) else { return Ok(None) };
+        holders.extend(list.position(item).map(|_| case.guard));
+    }
+    circuit.meter.long_literals += holders.len();
+    Ok(Some(if holders.len() == lists.len() { Bit::TRUE } else { circuit.model.any(holders) }))
+}
+
 /// Spells out inner choices, and joins the cases that have the same known value.
 fn gather(circuit: &mut Circuit, cases: Vec<Item>) -> Grounded<Vec<Item>> {
     circuit.spend(cases.len())?;

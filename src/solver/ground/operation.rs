@@ -1,5 +1,7 @@
 //! Sends each built-in operation to the code that grounds it.
 
+use std::rc::Rc;
+
 use puz_base::source::Span;
 use puz_language::board::Value;
 use puz_language::eval::{self, Reason, Undefined};
@@ -13,7 +15,7 @@ use crate::ground::graph::{distance, group, outline, shape};
 use crate::ground::list::{aggregate, line, sequence, wild_cards};
 use crate::ground::number::{arithmetic, comparison};
 use crate::ground::rewrites::{small_shapes, supports};
-use crate::ground::symbolic::{Arguments, Symbolic};
+use crate::ground::symbolic::{Arguments, Item, Symbolic};
 
 pub fn apply(
     circuit: &mut Circuit,
@@ -43,6 +45,16 @@ pub fn apply(
         && let Some(holds) = supports::contains(circuit, list, item)?
     {
         return Ok(Symbolic::truth(holds));
+    }
+    if let (Contains, [Symbolic::Choice(lists), Symbolic::Known(item)]) = (builtin, arguments)
+        && let Some(holds) = choice::holds_item(circuit, lists, item)?
+    {
+        return Ok(Symbolic::truth(holds));
+    }
+    if let [Symbolic::Choice(cases)] = arguments
+        && cases.iter().all(|case| case.value.known().is_some())
+    {
+        return apply_once(circuit, builtin, cases, span);
     }
     // These compare a choice as it is, which is cheaper than working through its cases.
     let searched = match builtin {
@@ -205,4 +217,29 @@ fn apply_by_cases(
         arguments[at] = case.clone();
         apply(circuit, builtin, &arguments, span)
     })
+}
+
+/// The same for an operation on one choice. Rules ask for a part's shape once for each neighbour.
+fn apply_once(
+    circuit: &mut Circuit,
+    builtin: Builtin,
+    cases: &Rc<Vec<Item>>,
+    span: Span,
+) -> Grounded<Symbolic> {
+    let arguments = [Symbolic::Choice(cases.clone())];
+    // Nothing else holds a choice that was made just for this.
+    if Rc::strong_count(cases) <= 2 {
+        return apply_by_cases(circuit, builtin, &arguments, 0, span);
+    }
+    let key = (builtin, Rc::as_ptr(cases).addr());
+    let result = match circuit.applied.get(&key) {
+        Some((_, result)) => result.clone(),
+        None => {
+            let result = circuit.apart(|it| apply_by_cases(it, builtin, &arguments, 0, span))?;
+            circuit.applied.insert(key, (cases.clone(), result.clone()));
+            result
+        }
+    };
+    let (value, defined) = result.ok_or(Halt::Never)?;
+    circuit.need(defined).map(|()| value)
 }

@@ -5,6 +5,7 @@ pub mod demand;
 pub mod logic;
 pub mod meter;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use definedness::Definedness;
@@ -19,6 +20,7 @@ use puz_language::program::Builtin;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ground::graph::Graphs;
+use crate::ground::symbolic::{Item, Symbolic};
 use crate::ground::trail::Courses;
 use crate::model::{Bit, Cause, IntegerId, Model};
 use crate::optimise::{Optimiser, Rewrite};
@@ -49,6 +51,9 @@ impl From<Diagnostic> for Halt {
     }
 }
 
+/// A value, and when it is defined.
+type Defined = (Symbolic, Bit);
+
 pub struct Circuit<'a> {
     pub board: &'a Board,
     pub model: Model,
@@ -60,6 +65,8 @@ pub struct Circuit<'a> {
     pub courses: Courses,
     /// The integers that are not inputs, by their values and the bits of those.
     pub derived_integers: FxHashMap<(Arc<[i64]>, Vec<Bit>), IntegerId>,
+    /// By an operation and the address of a choice, which the entry keeps alive: the result.
+    pub applied: FxHashMap<(Builtin, usize), (Rc<Vec<Item>>, Option<Defined>)>,
     /// Bits that have been demanded outright, if a rewrite may lean on them.
     pub facts: FxHashSet<Bit>,
     /// The sets of integers that must differ, each sorted.
@@ -82,6 +89,7 @@ impl<'a> Circuit<'a> {
             graphs: Graphs::default(),
             courses: Courses::default(),
             derived_integers: FxHashMap::default(),
+            applied: FxHashMap::default(),
             facts: FxHashSet::default(),
             distinct: FxHashSet::default(),
             lists_have_absent_items: given.filter_map(Value::as_list).any(|list| list.has_absent()),

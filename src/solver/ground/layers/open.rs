@@ -141,6 +141,21 @@ impl OpenClue {
         inputs
     }
 
+    /// The inputs that leave this place no clue but `clue`, unless it can't have that one.
+    pub fn pinned_to(&self, clue: Option<&Clue>) -> Option<Vec<Bit>> {
+        let Some(clue) = clue else { return Some(vec![self.blank]) };
+        let mut inputs = self.inputs_of(clue);
+        let form = self.forms.iter().find(|form| form.pattern == clue.pattern)?;
+        for field in &form.fields {
+            match clue.field(field.id) {
+                None => inputs.push(!field.given),
+                Some(_) if field.is_list => return None,
+                Some(value) => _ = field.slots.iter().flatten().find(|it| it.1 == *value)?,
+            }
+        }
+        Some(inputs)
+    }
+
     pub fn decode(&self, holds: &dyn Fn(Bit) -> bool) -> Option<Clue> {
         let form = self.forms.iter().find(|form| holds(form.chosen))?;
         if form.fixed.is_some() {

@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use puz_base::source::Span;
-use puz_language::board::{Direction, Value};
+use puz_language::board::{Direction, Place, Value};
 use puz_language::eval::{Reason, Undefined};
 use puz_language::program::{Builtin, DefinitionId, Expression, ExpressionKind, Literal};
 use smallvec::SmallVec;
@@ -17,7 +17,10 @@ use crate::ground::{choice, layers, operation};
 use crate::model::Bit;
 
 const MOST_CALLS_KEPT: usize = 1 << 20;
+/// How many more new arguments than repeated ones a definition may meet before its calls are no
+/// longer kept, if it goes through a list and if it doesn't.
 const FIRST_CREDIT: usize = 1 << 13;
+const SMALL_CREDIT: usize = 8;
 
 impl<'a> Grounder<'a> {
     pub fn call_builtin(
@@ -40,15 +43,25 @@ impl<'a> Grounder<'a> {
                     .unwrap_or_else(|| self.circuit.model.all(bounds)),
             ));
         }
+        if let (Builtin::Contains, [list, item]) = (builtin, arguments)
+            && let ExpressionKind::Builtin(Builtin::Ray, ray) = &list.kind
+        {
+            let (ray, item) = (self.values(ray)?, self.value(item)?);
+            if let (Some((start, way)), Symbolic::Known(Value::Place(place))) =
+                (known_ray(&ray), &item)
+            {
+                let holds = self.board.ray_holds(start, way, *place);
+                return Ok(Symbolic::truth(Bit::constant(holds)));
+            }
+            let ray = operation::apply(&mut self.circuit, Builtin::Ray, &ray, list.span)?;
+            return operation::apply(&mut self.circuit, builtin, &[ray, item], span);
+        }
         // The start of a ray needs none of the rest.
         if let (Builtin::Take, [list, count]) = (builtin, arguments)
             && let ExpressionKind::Builtin(Builtin::Ray, ray) = &list.kind
         {
             let (ray, count) = (self.values(ray)?, self.value(count)?);
-            if let [Symbolic::Known(Value::Place(start)), Symbolic::Known(Value::Direction(way))] =
-                ray[..]
-                && let Some(count) = count.constant().filter(|_| (way.down, way.right) != (0, 0))
-            {
+            if let (Some((start, way)), Some(count)) = (known_ray(&ray), count.constant()) {
                 let count = count.clamp(0, i32::MAX.into()) as usize;
                 let places: puz_language::board::List =
                     self.board.ray(start, way).take(count).collect();
@@ -185,7 +198,7 @@ impl<'a> Grounder<'a> {
         }
     }
 
-    /// A definition that goes through a list is worked out once for each set of known arguments.
+    /// A definition is worked out once for each set of known arguments, while that pays.
     fn call(&mut self, definition: DefinitionId, arguments: Arguments) -> Grounded<Symbolic> {
         let body = &self.program.definitions[definition.index()].body;
         let is_costly = || {
@@ -197,7 +210,7 @@ impl<'a> Grounder<'a> {
             .memo
             .credit
             .entry(definition)
-            .or_insert_with(|| if is_costly() { FIRST_CREDIT } else { 0 });
+            .or_insert_with(|| if is_costly() { FIRST_CREDIT } else { SMALL_CREDIT });
         let is_worth_keeping =
             (arguments.is_empty() || credit > 0) && !(self.memo.is_on_trial && body.reads_unknowns);
         // A long list would take longer to look up than to use.
@@ -254,6 +267,16 @@ impl<'a> Grounder<'a> {
             );
         }
         choice::merge_partial(&mut self.circuit, cases)
+    }
+}
+
+/// The start and the direction of a ray, if its arguments are known and it goes somewhere.
+pub fn known_ray(arguments: &[Symbolic]) -> Option<(Place, Direction)> {
+    match *arguments {
+        [Symbolic::Known(Value::Place(start)), Symbolic::Known(Value::Direction(way))] => {
+            ((way.down, way.right) != (0, 0)).then_some((start, way))
+        }
+        _ => None,
     }
 }
 

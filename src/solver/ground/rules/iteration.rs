@@ -8,6 +8,7 @@ use puz_language::program::{Builtin, Expression, ExpressionKind, Iteration};
 use smallvec::SmallVec;
 
 use super::Grounder;
+use super::expression::known_ray;
 use crate::ground::circuit::definedness::Partial;
 use crate::ground::circuit::{Grounded, Halt, logic};
 use crate::ground::graph::group::{Group, Groups, Members};
@@ -262,10 +263,7 @@ impl<'a> Grounder<'a> {
         body: &'a Expression,
     ) -> Grounded<Symbolic> {
         let arguments = self.values(arguments)?;
-        if let [Symbolic::Known(Value::Place(start)), Symbolic::Known(Value::Direction(way))] =
-            arguments[..]
-            && (way.down, way.right) != (0, 0)
-        {
+        if let Some((start, way)) = known_ray(&arguments) {
             let ray = self.board.ray(start, way).map(|place| Item::certain(Symbolic::place(place)));
             return self.take_while(ray, true, body);
         }

@@ -80,6 +80,10 @@ impl Planner<'_> {
                 let joins = parts.iter().map(|part| self.necessary(part, truth));
                 joins.collect::<Option<_>>().map(Join::Union)
             }
+            (Kind::Iterate { how: Iteration::Some, .. }, true) => {
+                let lists = self.meeting(&condition, truth, self.item + 1)?;
+                self.lookup(lists)
+            }
             _ if condition.reads_unknowns => None,
             (Kind::Builtin(Contains, sides), true) => {
                 self.lookup([sides[0].clone(), term::singleton(sides[1].clone())])
@@ -91,6 +95,44 @@ impl Planner<'_> {
             }
             (Kind::Builtin(Less | AtMost, sides), true) => self.near(&sides[0], &sides[1], truth),
             (Kind::Builtin(Less | AtMost, sides), false) => self.near(&sides[1], &sides[0], truth),
+            _ => None,
+        }
+    }
+
+    /// Two lists that share a value whenever `condition` has this `truth`, as where some cell of
+    /// one is in the other. All stand at `depth`.
+    fn meeting(
+        &mut self,
+        condition: &Expression,
+        truth: bool,
+        depth: u32,
+    ) -> Option<[Expression; 2]> {
+        self.fuel = self.fuel.checked_sub(1)?;
+        let condition = self.reader.view(condition, depth);
+        match (&condition.kind, truth) {
+            (Kind::Not(inner), _) => self.meeting(inner, !truth, depth),
+            (Kind::And(parts), true) | (Kind::Or(parts), false) => {
+                parts.iter().find_map(|part| self.meeting(part, truth, depth))
+            }
+            (Kind::Iterate { how: Iteration::Some, list, body }, true) if !list.reads_unknowns => {
+                let mut lists = self.meeting(body, truth, depth + 1)?;
+                lists.sort_by_key(|list| term::reads_local(list, depth));
+                let [steady, varying] = lists;
+                (!term::reads_local(&steady, depth)).then_some(())?;
+                let list_type = varying.value_type.clone();
+                let all = term::iterate(Iteration::Map, (**list).clone(), varying);
+                Some([
+                    term::relocated(&steady, depth + 1, depth),
+                    term::apply(Builtin::Flatten, [all], list_type),
+                ])
+            }
+            _ if condition.reads_unknowns => None,
+            (Kind::Builtin(Builtin::Contains, sides), true) => {
+                Some([sides[0].clone(), term::singleton(sides[1].clone())])
+            }
+            (Kind::Builtin(Builtin::Equal, sides), true) => {
+                Some([0, 1].map(|side| term::singleton(sides[side].clone())))
+            }
             _ => None,
         }
     }

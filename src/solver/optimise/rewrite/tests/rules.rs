@@ -107,6 +107,9 @@ fn hash_join() {
          or not (a.shaded and b.shaded)",
         "every a in rows[1]: count(b in cells where b has clue and b.clue == a.column and b.shaded) < 2",
         "every a, b in pairs(cells): a.row * 2 != b.column or a.shaded != b.shaded",
+        "every line in rows: count(l in links where l.cells[1].shaded and some c in l.cells: c in line) < $ + 2",
+        "no a, b in pairs(cells): a.shaded and b.shaded and some c in a.neighbours, d in c.neighbours: d == b",
+        "every a in cells with clue: some b in cells: b.shaded and some way in directions: b + way == a",
     ];
     check("hash-join", &setting, &wordings);
 }
