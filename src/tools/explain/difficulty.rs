@@ -38,6 +38,8 @@ pub struct Rating {
     hardest: u32,
     /// The squares of the efforts past `GLANCE`. Each counts for less if many moves were open.
     burden: f64,
+    /// What it cost to find them, counted alike on every machine. Only `rate` keeps it.
+    pub(crate) work: u64,
 }
 
 impl Rating {
@@ -102,7 +104,9 @@ pub fn rate(
     loop {
         match ladder.climb(ceiling)? {
             Climb::Round(round) => rating.add(round),
-            Climb::Solved => return Ok(Rated::Within(rating)),
+            Climb::Solved => {
+                return Ok(Rated::Within(Rating { work: ladder.state.work, ..rating }));
+            }
             Climb::Stuck => return beyond(&ladder),
         }
     }

@@ -75,7 +75,7 @@ impl Workshop<'_> {
     }
 
     /// A solution, and all the clues and marks that it allows.
-    fn first_draft(&mut self) -> Attempted<Draft> {
+    pub(super) fn first_draft(&mut self) -> Attempted<Draft> {
         let blank = self.blank;
         let board = match self.lay_out()? {
             Ok(board) => board,

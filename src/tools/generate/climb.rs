@@ -6,19 +6,22 @@
 use puz_base::budget::Stop;
 use puz_language::board::{Board, Domain, Place};
 use puz_language::eval::Evaluator;
+use rustc_hash::FxHashSet;
 
 use super::blank::Blank;
 use super::fit::{Fitter, Scope};
 use super::plan::Method;
-use super::regions;
+use super::random::Random;
 use super::sketch::Sketcher;
 use super::uniqueness::{Window, unless_invalid};
 use super::workshop::{Draft, Workshop, obeys};
-use super::{Keep, Request};
+use super::{Keep, Request, likeness, regions};
 use crate::explain::{Care, Grade};
 
 /// Above any score.
 const SUMMIT: u64 = 1 << 32;
+/// How much of its score a puzzle that is too easy may lose in one move.
+const SCORE_SLACK: u64 = 40;
 /// A radius that takes in any board.
 const ANYWHERE: i32 = 1 << 28;
 /// The radius of the windows in each sweep, in half cells.
@@ -36,6 +39,14 @@ pub enum Goal {
     AtMost(Grade),
     /// From a thinned puzzle that is too easy, to one of the grade.
     Exactly(Grade),
+}
+
+impl Goal {
+    /// Equal for drafts that are alike to it. Only a thinned board is sure to have one solution.
+    fn key(self, draft: &Draft) -> u64 {
+        let solution = Some(&draft.solution).filter(|_| !matches!(self, Goal::Exactly(_)));
+        likeness::key(&draft.board, solution)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,6 +103,8 @@ struct Climb {
     weight: u64,
     /// Whether the last move lowered the cost.
     has_gained: bool,
+    /// The drafts that have been offered. Small moves often come to the same.
+    seen: FxHashSet<u64>,
 }
 
 impl Climb {
@@ -106,11 +119,12 @@ impl Climb {
         is_there && (is_content || self.stalled > self.patience / 3) || self.stalled > self.patience
     }
 
-    fn scope(&self, centre: Place, radius: usize) -> Scope {
-        Scope {
-            around: Some((centre, radius as i32)),
-            tops_up: !matches!(self.goal, Goal::Exactly(_)),
-        }
+    /// Most large changes to a thinned puzzle add a solution. Other climbs try them when stalled.
+    fn scope(&self, centre: Place, random: &mut Random) -> Scope {
+        let is_thinned = matches!(self.goal, Goal::Exactly(_));
+        let radius =
+            if is_thinned { random.below(3) } else { 2 + random.below(3 + self.stalled / 20 % 4) };
+        Scope { around: Some((centre, radius as i32)), tops_up: !is_thinned }
     }
 }
 
@@ -156,6 +170,7 @@ impl Workshop<'_> {
             Goal::Settled(_) => 12,
             _ => 3 * blank.cells.len(),
         };
+        let seen = FxHashSet::from_iter([goal.key(&draft)]);
         let mut climb = Climb {
             goal,
             draft,
@@ -165,6 +180,7 @@ impl Workshop<'_> {
             patience,
             weight,
             has_gained: false,
+            seen,
         };
         climb.least_cost = climb.cost();
         if climb.is_over() || self.records.is_empty() {
@@ -197,7 +213,7 @@ impl Workshop<'_> {
             let (mut centre, mut misses) = (centre, 0);
             while misses < 4 && !climb.is_over() {
                 self.budget.check()?;
-                let (old, scope) = (&climb.draft, climb.scope(centre, 2 + self.random.below(3)));
+                let (old, scope) = (&climb.draft, climb.scope(centre, &mut self.random));
                 let changed = match (kind, passing.as_mut(), lasting.as_mut(), &mut fitter) {
                     (Move::Solution, Some(sketcher), ..) => {
                         self.resketch(sketcher, old, &old.board, scope, true)?
@@ -226,17 +242,24 @@ impl Workshop<'_> {
     fn offer(&mut self, climb: &mut Climb, mut draft: Draft) -> Result<(), Stop> {
         let (cost, distance) = (climb.cost(), climb.standing.distance);
         let is_thinned = matches!(climb.goal, Goal::Exactly(_));
+        if !climb.seen.insert(climb.goal.key(&draft)) {
+            return Ok(());
+        }
+        // Taking a worse draft now and then escapes a local minimum.
+        let slack = match is_thinned {
+            true => SCORE_SLACK,
+            false if distance > 0 && self.random.chance(6) => 3 + climb.stalled as u64 / 6,
+            false => 0,
+        };
+        let Some(most) = (cost + slack).checked_sub(climb.weight * self.blemish(&draft)) else {
+            return Ok(());
+        };
         if is_thinned {
             if !self.is_unique(&draft)? {
                 return Ok(());
             }
             draft = self.thin_changes(draft, &climb.draft.board)?;
         }
-        // Taking a worse draft now and then escapes a local minimum.
-        let slack = if distance > 0 && !is_thinned && self.random.chance(6) { 3 } else { 0 };
-        let Some(most) = (cost + slack).checked_sub(climb.weight * self.blemish(&draft)) else {
-            return Ok(());
-        };
         let most = if distance == 0 { 0 } else { most };
         let Some(standing) = self.standing(&draft, climb.goal, most)? else { return Ok(()) };
         (climb.draft, climb.standing) = (draft, standing);
@@ -300,8 +323,9 @@ impl Workshop<'_> {
         scope: Scope,
         must_differ: bool,
     ) -> Result<Option<Draft>, Stop> {
-        let Some((centre, _)) = scope.around else { return Ok(None) };
-        let sketch = sketcher.redraw(old, board, centre, must_differ, self)?;
+        let Some((centre, radius)) = scope.around else { return Ok(None) };
+        let radius = self.random.below(radius.max(4) as usize + 1) as i32;
+        let sketch = sketcher.redraw(old, board, (centre, radius), must_differ, self)?;
         sketch.map_or(Ok(None), |sketch| self.dress(sketch, scope))
     }
 

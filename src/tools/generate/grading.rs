@@ -15,6 +15,8 @@ pub struct Verdict {
     /// Past the ceiling that was asked about, this and the score are only lower bounds.
     pub grade: Grade,
     pub score: u64,
+    /// What it cost to find, if the grade is within the ceiling.
+    pub work: u64,
     /// What a solver who stays within the ceiling can't settle. The places next to what is
     /// settled stand several times, since a change there is the likeliest to help.
     pub stuck: Doubt,
@@ -24,6 +26,7 @@ impl Verdict {
     pub const BEYOND_ALL: Verdict = Verdict {
         grade: Grade::Fiendish,
         score: 0,
+        work: 0,
         stuck: Doubt { options: 0, places: Vec::new() },
     };
 }
@@ -51,12 +54,16 @@ pub fn verdict(
 ) -> Result<Option<Verdict>, Stop> {
     Ok(unless_invalid(rate(puzzle, solution, ceiling, care, cache, budget))?.map(
         |rated| match rated {
-            Rated::Within(rating) => {
-                Verdict { grade: rating.grade(), score: rating.score(), stuck: Doubt::default() }
-            }
+            Rated::Within(rating) => Verdict {
+                grade: rating.grade(),
+                score: rating.score(),
+                work: rating.work,
+                stuck: Doubt::default(),
+            },
             Rated::Beyond { open, options } => Verdict {
                 grade: Grade::NAMES.get(ceiling as usize + 1).map_or(ceiling, |next| next.1),
                 score: 0,
+                work: 0,
                 stuck: Doubt {
                     options: options.max(1),
                     places: with_frontier(open, &puzzle.board),

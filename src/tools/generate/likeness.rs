@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use puz_language::board::{Place, Value};
+use puz_language::board::{Board, Place, Solution, Value};
 use puz_language::puzzle::Puzzle;
 
 use super::marks;
@@ -28,9 +28,22 @@ pub fn fingerprint(puzzle: &Puzzle) -> u64 {
         );
         image.iter_mut().for_each(|(places, _)| places.sort_unstable());
         image.sort_unstable();
-        let mut hasher = DefaultHasher::new();
-        image.hash(&mut hasher);
-        hasher.finish()
+        hash(image)
     });
     hashes.min().unwrap_or_default()
+}
+
+/// Equal for two drafts of one puzzle that are the same as they lie, in the `solution` too.
+pub fn key(board: &Board, solution: Option<&Solution>) -> u64 {
+    // Clues and marks come in any order.
+    let clues = board.clues.iter().map(|(place, clue)| hash((place, clue.pattern, &clue.fields)));
+    let marks = board.marks.iter().map(|mark| hash((mark.kind, &mark.arguments)));
+    let things = clues.chain(marks).fold(0, u64::wrapping_add);
+    hash((things, &board.region_of, solution))
+}
+
+fn hash(thing: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    thing.hash(&mut hasher);
+    hasher.finish()
 }

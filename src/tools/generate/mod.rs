@@ -21,6 +21,7 @@ mod grading;
 mod keep;
 mod likeness;
 mod marks;
+mod open_search;
 mod opening;
 mod palette;
 mod pieces;
@@ -42,6 +43,8 @@ mod uniqueness;
 mod wishes;
 mod workshop;
 mod writer;
+
+use std::cell::OnceCell;
 
 use attempt::Ending;
 use blank::Blank;
@@ -136,7 +139,8 @@ impl<'a> Generator<'a> {
         budget: &Budget,
     ) -> Result<Result<Generated, Unmade>, Failure> {
         let grade = self.request.difficulty;
-        let mut workshop = Workshop::new(&self.blank, self.request, seed, budget);
+        let open = OnceCell::new();
+        let mut workshop = Workshop::new(&self.blank, self.request, &open, seed, budget);
         let (mut nearest, mut attempts, mut misses, mut flops) = (Setback::Time, 0, 0, 0);
         let stop = loop {
             attempts += 1;

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::plan::Method;
 use super::random::Random;
-use super::uniqueness::answer;
+use super::uniqueness::{Answers, Window};
 use super::wishes::{Wisher, holds};
 use super::workshop::{Draft, Workshop, narrow};
 use crate::unknown::{Question, Unknown, unknowns};
@@ -155,29 +155,29 @@ impl<'m> Sketcher<'m> {
         Ok(self.grant(board, Vec::new(), vec![wishes], workshop)?.ok())
     }
 
-    /// A solution that is like `old` but near `centre`. With `must_differ` it is another.
+    /// A solution that is like `old` but in a window. With `must_differ` it is another.
     pub fn redraw(
         &mut self,
         old: &Draft,
         board: &Board,
-        centre: Place,
+        (centre, radius): Window,
         must_differ: bool,
         workshop: &mut Workshop,
     ) -> Result<Option<Draft>, Stop> {
         let (style, random) = (workshop.plan.style, &mut workshop.random);
-        let radius = random.below(5) as i32;
         let distance = |place: Place| board.distance(place, centre);
         let lies = |place, layer: usize| old.board.layers[layer].position(place).is_some();
         let walls = self
             .walls
             .iter()
             .map(|&(place, layer, bit)| (distance(place), bit.negated_if(!lies(place, layer))));
+        let answers = Answers::new(board, &old.board.layers, &old.solution);
         let values = self.unknowns.iter().filter_map(|unknown| {
-            let bit = answer(board, &old.board.layers, &old.solution, unknown)?;
+            let bit = answers.to(unknown)?;
             let is_absence =
                 matches!(unknown.question, Question::Part { .. }) && bit != unknown.options[0].0;
-            let nearest = unknown.question.places().into_iter().map(distance).min();
-            (!is_absence).then_some((nearest.unwrap_or(0), bit))
+            let nearest = || unknown.question.places().into_iter().map(distance).min();
+            (!is_absence).then(|| (nearest().unwrap_or(0), bit))
         });
         let mut anchors =
             random.shuffled(walls.chain(values).filter(|it| self.search.fixed(it.1).is_none()));

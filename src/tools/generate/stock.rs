@@ -13,7 +13,7 @@ use puz_solver::lower::search::{Outcome, Search};
 use puz_solver::model::Bit;
 use rustc_hash::FxHashMap;
 
-use super::uniqueness::{CONFLICTS, answer};
+use super::uniqueness::{Answers, CONFLICTS};
 use super::workshop::{Draft, Workshop, obeys};
 use super::{marks, pieces};
 use crate::unknown::unknowns;
@@ -261,7 +261,8 @@ impl Stock {
         let mut search = Search::new(&open.model, &Default::default(), workshop.budget)?;
         let Draft { board, solution } = &self.base;
         let unknowns = unknowns(&workshop.blank.puzzle.program, &open.layouts, &open.model);
-        let meant = unknowns.iter().filter_map(|it| answer(board, &board.layers, solution, it));
+        let answers = Answers::new(board, &board.layers, solution);
+        let meant = unknowns.iter().filter_map(|it| answers.to(it));
         let assumptions = Vec::from_iter(bits.iter().map(|it| it[0]).chain(meant));
         if search.solve(&assumptions, workshop.budget, CONFLICTS)? != Outcome::Satisfied {
             return Ok(None);

@@ -9,7 +9,7 @@ use puz_language::puzzle::Puzzle;
 use puz_solver::ground::ground_with_open_clues;
 use puz_solver::lower::search::{Outcome, Search};
 
-use super::uniqueness::{answer, unless_invalid};
+use super::uniqueness::{Answers, unless_invalid};
 use super::wishes::{Wisher, holds};
 use crate::unknown::unknowns;
 
@@ -33,9 +33,9 @@ pub fn telling_clue(
     };
     let mut search = Search::new(&open.model, &Default::default(), budget)?;
     let (mut hard, mut differences) = (Vec::new(), Vec::new());
+    let answers = [kept, other].map(|it| Answers::new(&puzzle.board, &puzzle.board.layers, it));
     for unknown in &unknowns(&draft.program, &open.layouts, &open.model) {
-        let [here, there] = [kept, other]
-            .map(|solution| answer(&puzzle.board, &puzzle.board.layers, solution, unknown));
+        let [here, there] = answers.each_ref().map(|answers| answers.to(unknown));
         hard.extend(here);
         differences.extend(unknown.question.places().into_iter().filter(|_| here != there));
     }

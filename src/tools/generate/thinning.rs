@@ -16,6 +16,8 @@ const SHUFFLES: usize = 24;
 /// How often a change for the sake of a preference may spoil the grade. Above the easiest grade,
 /// where grading is slower, each time counts as several.
 const POLISHES: usize = 24;
+/// So much of the grader's work counts as one of those times.
+const WORK_OF_A_POLISH: u64 = 15_000_000;
 
 struct Thinner<'w, 'a, 'm> {
     workshop: &'w mut Workshop<'a>,
@@ -208,7 +210,11 @@ impl Thinner<'_, '_, '_> {
                 }
             }
             let is_same = match grade.filter(|_| changes > 0) {
-                Some(grade) => self.verdict(&next, grade)?.grade == grade,
+                Some(grade) => {
+                    let verdict = self.verdict(&next, grade)?;
+                    asked += (verdict.work / WORK_OF_A_POLISH) as usize;
+                    verdict.grade == grade
+                }
                 None => true,
             };
             if is_same {

@@ -2,13 +2,14 @@
 
 use puz_base::budget::{Budget, Stop};
 use puz_base::source::Failure;
-use puz_language::board::{Filling, LayerLayout, Place, Solution, Value};
+use puz_language::board::{Filling, LayerLayout, Part, Place, Solution, Value};
 use puz_language::grid::Grid;
 use puz_language::puzzle::Puzzle;
 use puz_solver::ground::{Options, ground_with};
 use puz_solver::lower::search::{Outcome, Search};
 use puz_solver::model::{Bit, Model};
 use puz_solver::optimise::{Optimiser, Preserves};
+use rustc_hash::FxHashMap;
 
 use super::wishes::holds;
 use crate::unknown::{Question, Unknown, unknowns};
@@ -36,7 +37,7 @@ pub fn unless_invalid<T>(result: Result<T, Failure>) -> Result<Option<T>, Stop> 
 /// A place, and a distance from it in half cells.
 pub type Window = (Place, i32);
 
-fn model(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Model>, Stop> {
+pub fn model(puzzle: &Puzzle, budget: &Budget) -> Result<Option<Model>, Stop> {
     let mut optimiser = Optimiser::preserving(Preserves::SOLUTIONS);
     unless_invalid(ground_with(puzzle, &Options { lemmas: true }, &mut optimiser, budget))
 }
@@ -66,9 +67,9 @@ pub fn doubt(
     let Puzzle { program, board, .. } = puzzle;
     let unknowns = unknowns(program, &board.layers, &model);
     let mut search = Search::new(&model, &Default::default(), budget)?;
-    let mut meant = Vec::new();
+    let (answers, mut meant) = (Answers::new(board, &board.layers, solution), Vec::new());
     for unknown in &unknowns {
-        let Some(bit) = answer(board, &board.layers, solution, unknown) else { continue };
+        let Some(bit) = answers.to(unknown) else { continue };
         let is_outside = |(centre, radius)| {
             unknown.question.places().iter().all(|&it| board.distance(it, centre) > radius)
         };
@@ -107,29 +108,48 @@ pub fn doubt(
     }
 }
 
-/// The option of an unknown that a solution takes. `layouts` are those of the solution.
-pub fn answer(
-    grid: &Grid,
-    layouts: &[LayerLayout],
-    solution: &Solution,
-    unknown: &Unknown,
-) -> Option<Bit> {
-    let layout = &layouts[unknown.layer.index()];
-    let value = match (&solution.layers[unknown.layer.index()], &unknown.question) {
-        (Filling::Values(values), Question::Value(place)) => {
-            values[place.map_or(Some(0), |place| layout.position(place))?].clone()
+/// What a solution says to the questions of a model.
+pub struct Answers<'s> {
+    grid: &'s Grid,
+    layouts: &'s [LayerLayout],
+    solution: &'s Solution,
+    /// By layer and cell.
+    parts: FxHashMap<(usize, Place), &'s Part>,
+}
+
+impl<'s> Answers<'s> {
+    /// `layouts` are those of the solution.
+    pub fn new(grid: &'s Grid, layouts: &'s [LayerLayout], solution: &'s Solution) -> Self {
+        let mut parts = FxHashMap::default();
+        for (layer, filling) in solution.layers.iter().enumerate() {
+            let Filling::Parts(placed) = filling else { continue };
+            parts.extend(
+                placed
+                    .iter()
+                    .flat_map(|part| part.cells.places().map(move |it| ((layer, it), part))),
+            );
         }
-        (Filling::Parts(parts), Question::Part { cells, piece }) => {
-            Value::Truth(parts.iter().any(|part| (&part.cells, &part.piece) == (cells, piece)))
-        }
-        (Filling::Parts(parts), Question::Joined(place) | Question::Covered(place)) => {
-            let cells = grid.ends(*place).unwrap_or([*place; 2]).map(Value::Place);
-            let has_both = |part: &puz_language::board::Part| {
-                cells.iter().all(|cell| part.cells.position(cell).is_some())
-            };
-            Value::Truth(parts.iter().any(has_both))
-        }
-        _ => return None,
-    };
-    unknown.options.iter().find(|(_, option)| *option == value).map(|&(bit, _)| bit)
+        Answers { grid, layouts, solution, parts }
+    }
+
+    /// The option of an unknown that the solution takes.
+    pub fn to(&self, unknown: &Unknown) -> Option<Bit> {
+        let layer = unknown.layer.index();
+        let part_of = |cell: Place| self.parts.get(&(layer, cell)).copied();
+        let value = match (&self.solution.layers[layer], &unknown.question) {
+            (Filling::Values(values), Question::Value(place)) => {
+                values[place.map_or(Some(0), |place| self.layouts[layer].position(place))?].clone()
+            }
+            (Filling::Parts(_), Question::Part { cells, piece }) => {
+                let part = cells.places().next().and_then(part_of);
+                Value::Truth(part.is_some_and(|part| (&part.cells, &part.piece) == (cells, piece)))
+            }
+            (Filling::Parts(_), Question::Joined(place) | Question::Covered(place)) => {
+                let [first, second] = self.grid.ends(*place).unwrap_or([*place; 2]).map(part_of);
+                Value::Truth(first.zip(second).is_some_and(|(one, other)| std::ptr::eq(one, other)))
+            }
+            _ => return None,
+        };
+        unknown.options.iter().find(|(_, option)| *option == value).map(|&(bit, _)| bit)
+    }
 }

@@ -1,5 +1,6 @@
 //! What the stages of one puzzle's making share: the draft, the dice, and what has worked so far.
 
+use std::cell::OnceCell;
 use std::mem::swap;
 
 use puz_base::budget::{Budget, Stop};
@@ -7,14 +8,19 @@ use puz_language::board::{Board, Filling, LayerLayout, Place, Solution};
 use puz_language::eval::Evaluator;
 use puz_language::program::{Program, Role};
 use puz_language::puzzle::Puzzle;
+use puz_solver::ground::OpenModel;
 
 use super::Request;
 use super::blank::Blank;
 use super::climb::Record;
+use super::open_search::{self, OpenSearch};
 use super::plan::Plan;
 use super::random::Random;
-use super::uniqueness::{Doubt, Window, doubt, unless_invalid};
+use super::uniqueness::{self, Doubt, Window, doubt, unless_invalid};
 use crate::deduce::DiagramCache;
+
+/// Most puzzles are done before an open model would repay its making.
+const QUESTIONS_BEFORE_OPENING: usize = 16;
 
 /// A board, and the solution that it is meant to have.
 #[derive(Clone)]
@@ -33,10 +39,21 @@ pub struct Workshop<'a> {
     /// The rules, with room for the board that is being asked about.
     pub bench: Puzzle,
     pub cache: DiagramCache,
+    /// How often it has been asked whether a draft is unique.
+    questions: usize,
+    open: &'a OnceCell<OpenModel>,
+    open_search: Option<OpenSearch<'a>>,
 }
 
 impl<'a> Workshop<'a> {
-    pub fn new(blank: &'a Blank, request: &'a Request, seed: u64, budget: &'a Budget) -> Self {
+    /// `open` is room for a model that outlives the workshop.
+    pub fn new(
+        blank: &'a Blank,
+        request: &'a Request,
+        open: &'a OnceCell<OpenModel>,
+        seed: u64,
+        budget: &'a Budget,
+    ) -> Self {
         let (random, plan, bench) = (Random::new(seed), Plan::new(blank), blank.puzzle.clone());
         Workshop {
             blank,
@@ -47,6 +64,9 @@ impl<'a> Workshop<'a> {
             records: Record::all(blank, request),
             bench,
             cache: DiagramCache::default(),
+            questions: 0,
+            open,
+            open_search: None,
         }
     }
 
@@ -92,7 +112,20 @@ impl<'a> Workshop<'a> {
     }
 
     pub fn is_unique(&mut self, draft: &Draft) -> Result<bool, Stop> {
-        Ok(self.doubt(draft, None, 0)?.is_some())
+        let (blank, budget) = (self.blank, self.budget);
+        self.questions += 1;
+        if self.questions == QUESTIONS_BEFORE_OPENING
+            && let Some(open) = open_search::model(blank, budget)?
+            && let Some(typical) = uniqueness::model(self.puzzle(&draft.board), budget)?
+        {
+            let open = self.open.get_or_init(|| open);
+            self.open_search = OpenSearch::new(open, &typical, &blank.puzzle.program, budget)?;
+        }
+        let ruling = self.open_search.as_mut().map(|search| search.is_unique(draft, budget));
+        match ruling.transpose()?.flatten() {
+            Some(is_unique) => Ok(is_unique),
+            None => Ok(self.doubt(draft, None, 0)?.is_some()),
+        }
     }
 
     /// A place for a change: one of `trouble`, or any cell if there is none.
