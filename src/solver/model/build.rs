@@ -1,8 +1,10 @@
 //! Adds nodes to a model, folding constants and sharing what is equal.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
+use rustc_hash::FxBuildHasher;
+use smallvec::{SmallVec, smallvec};
 
 use super::{
     Bit, Constraint, Demand, Graph, GraphId, Integer, IntegerId, Measure, MeasureId, Model, Node,
@@ -49,10 +51,16 @@ impl Model {
 
     /// The bit of `node`, which is taken as it is.
     pub fn node(&mut self, node: Node) -> Bit {
-        *self.shared.entry(node).or_insert_with_key(|node| {
-            self.nodes.push(node.clone());
-            Bit::of_node(self.nodes.len() - 1)
-        })
+        let hash = FxBuildHasher.hash_one(&node) as u32;
+        // The table reads both ends of a hash.
+        let widened = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let is_same = |it: &(Bit, u32)| it.1 == hash && self.nodes[it.0.node()] == node;
+        let entry = self.shared.entry(widened(hash), is_same, |it| widened(it.1));
+        let entry = entry.or_insert_with(|| {
+            self.nodes.push(node);
+            (Bit::of_node(self.nodes.len() - 1), hash)
+        });
+        entry.get().0
     }
 
     pub fn demand(&mut self, demand: Demand, origin: OriginId) {
@@ -79,7 +87,15 @@ impl Model {
     pub fn and(&mut self, first: Bit, second: Bit) -> Bit {
         match (first, second) {
             (Bit::TRUE, other) | (other, Bit::TRUE) => other,
-            _ => self.all([first, second]),
+            (Bit::FALSE, _) | (_, Bit::FALSE) => Bit::FALSE,
+            _ if first.node() == second.node() => {
+                if first == second {
+                    first
+                } else {
+                    Bit::FALSE
+                }
+            }
+            _ => self.node(Node::And(smallvec![first.min(second), first.max(second)])),
         }
     }
 

@@ -65,7 +65,7 @@ impl Model {
                 *node = Node::True;
             }
         }
-        self.shared.retain(|_, bit| nodes[bit.node()]);
+        self.shared.retain(|(bit, _)| nodes[bit.node()]);
         for (graph, _) in self.graphs.iter_mut().zip(graphs).filter(|(_, is_used)| !is_used) {
             *graph = Graph { places: Vec::new(), nodes: Vec::new(), edges: Vec::new() };
         }

@@ -20,7 +20,6 @@ pub use pivot::PivotClause;
 use puz_language::board::Place;
 use puz_language::index_types;
 use puz_language::program::{LayerId, RuleId};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 pub use support::Support;
 
@@ -57,7 +56,8 @@ pub struct Model {
     pub branch_first: Vec<Bit>,
     /// By rule, how much work it was to ground.
     pub grounding_steps: Vec<u64>,
-    shared: FxHashMap<Node, Bit>,
+    /// The nodes that are no inputs, each with its hash, so that growing the table reads none.
+    shared: hashbrown::HashTable<(Bit, u32)>,
 }
 
 #[derive(Clone, Debug)]
