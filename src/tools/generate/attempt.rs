@@ -39,6 +39,7 @@ impl Workshop<'_> {
         // But where no clue can be added, steps stall on any doubt, and show no slope.
         if grade != Some(Grade::Easy)
             || self.plan.has_rigid_clues
+            || !self.blank.has_clues
             || self.plan.fussiness() * self.blemish(&draft) > 0
         {
             let is_unique;

@@ -166,7 +166,9 @@ pub fn change(board: &Board, kept: usize, centre: Place, random: &mut Random) ->
             .into_iter()
             .min_by_key(|&it| board.distance(it, centre))?,
     };
-    for _ in 0..[0, 0, 0, 1, 1, 2][random.below(6)] {
+    // Other solutions use the cell in doubt, so they are likeliest to go if that one changes sides.
+    let is_aimed = random.chance(60);
+    for _ in 0..if is_aimed { 0 } else { [0, 0, 0, 1, 1, 2][random.below(6)] } {
         cell = *random.pick(&Vec::from_iter(board.neighbours(cell)))?;
     }
     let own = region(cell)?;
@@ -174,10 +176,10 @@ pub fn change(board: &Board, kept: usize, centre: Place, random: &mut Random) ->
         Vec::from_iter(board.neighbours(cell).filter(|&it| region(it).is_some_and(|it| it != own)));
     let next = *random.pick(&across)?;
     let (other, mut regions) = (region(next)?, of(board));
-    match random.below(20) {
+    match if is_aimed { 0 } else { random.below(20) } {
         ..13 => {
             let (cell, from, to) =
-                if random.chance(65) { (cell, own, other) } else { (next, other, own) };
+                if is_aimed || random.chance(65) { (cell, own, other) } else { (next, other, own) };
             let contacts =
                 |it| board.neighbours(cell).filter(|&next| region(next) == Some(it)).count();
             // Without this, borders would grow ever more ragged.
