@@ -264,6 +264,8 @@ impl<'a, 'v, 'm, 'w> Groups<'a, 'v, 'm, 'w> {
         for starts in self.chosen.keys().filter(|starts| starts.len() == 1) {
             is_start[starts[0] as usize] = true;
         }
+        // Where most nodes are starts, a search from each would find the same groups over and over.
+        let is_crowded = 4 * is_start.iter().filter(|&&it| it).count() > 3 * is_start.len();
         let mut positions = vec![0; self.view.nodes.len()];
         for (starts, nodes) in std::mem::take(&mut self.chosen) {
             self.view.lowering.check_size()?;
@@ -303,7 +305,11 @@ impl<'a, 'v, 'm, 'w> Groups<'a, 'v, 'm, 'w> {
                 }
             }
             let is_part = self.is_partition && single.is_some();
-            members.define(self.view, &starts, &sizes, is_part, &mut positions);
+            let edges = members.close(self.view, is_part, &mut positions);
+            match single.filter(|_| is_crowded && sizes.is_empty()) {
+                Some(start) => members.check_joined(self.view, start),
+                None => members.keep_joined(self.view, edges, &starts, &sizes),
+            }
             all.insert(starts, members);
         }
         for (first, pairs) in std::mem::take(&mut self.pairs) {

@@ -1,7 +1,7 @@
 //! The group of a few starts, with a literal for each node that might belong to it.
 
 use puz_engine::search::Lit;
-use puz_engine::search::graph::{Network, NodeWeights, Reach, StampSet};
+use puz_engine::search::graph::{Claim, Network, NodeWeights, Reach, StampSet};
 
 use super::measure::Threshold;
 use super::view::View;
@@ -47,18 +47,16 @@ impl Members {
         self.nodes.binary_search(&node).map_or(Lit::FALSE, |position| self.lits[position])
     }
 
-    /// Makes the literals mean what they should. `sizes` are thresholds of the at_least of nodes.
+    /// Makes each node that is joined to a member one too, and gives the edges among the nodes.
     ///
     /// With `is_part`, the group is one part of a partition. `positions` is scratch space, one for
     /// each node of the graph.
-    pub fn define(
+    pub fn close(
         &self,
         view: &mut View,
-        starts: &[u32],
-        sizes: &[Threshold],
         is_part: bool,
         positions: &mut [u32],
-    ) {
+    ) -> Vec<(u32, u32, Lit)> {
         (0..).zip(&self.nodes).for_each(|(position, &node)| positions[node as usize] = position);
         let position = |node: u32| {
             Some(positions[node as usize]).filter(|&at| self.nodes.get(at as usize) == Some(&node))
@@ -79,6 +77,17 @@ impl Members {
                 }
             }
         }
+        edges
+    }
+
+    /// Keeps each member joined to a start over those `edges`. `sizes` are thresholds of their number.
+    pub fn keep_joined(
+        &self,
+        view: &mut View,
+        edges: Vec<(u32, u32, Lit)>,
+        starts: &[u32],
+        sizes: &[Threshold],
+    ) {
         let mut at_least = Vec::with_capacity(sizes.len());
         for &(size, atom) in sizes {
             if size > self.nodes.len() as i64 {
@@ -94,9 +103,17 @@ impl Members {
         if at_least.is_empty() && self.nodes.len() == starts.len() {
             return;
         }
-        let sources = starts.iter().filter_map(|&start| position(start)).collect();
+        let sources = starts.iter().filter_map(|start| self.nodes.binary_search(start).ok());
+        let sources = sources.map(|position| position as u32).collect();
         let network = Network::new(self.nodes.len(), edges);
         Reach::install(view.solver(), network, &self.lits, sources, &at_least, Lit::TRUE);
+    }
+
+    /// The same for one start and no size, by the one pass that serves all groups of the graph.
+    pub fn check_joined(&self, view: &mut View, start: u32) {
+        for (&node, &member) in self.nodes.iter().zip(&self.lits).filter(|it| *it.0 != start) {
+            view.claim(member, Claim::Together(start, node), true);
+        }
     }
 
     /// Ties `thresholds` to what the members weigh.

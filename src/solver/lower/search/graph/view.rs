@@ -84,8 +84,15 @@ impl<'a, 'm> View<'a, 'm> {
 
     /// Leaves it to the final check to see that the claim has this `truth` when the atom's literal has.
     fn check_one_way(&mut self, atom: &Wanted, truth: bool, claim: Claim) {
-        let lit = atom.lit.negated_if(!truth);
-        if (if truth { atom.positive } else { atom.negative }) && !self.always(!lit) {
+        let is_wanted = if truth { atom.positive } else { atom.negative };
+        if is_wanted {
+            self.claim(atom.lit.negated_if(!truth), claim, truth);
+        }
+    }
+
+    /// Leaves it to the final check to see that the claim has this `truth` while `lit` holds.
+    pub fn claim(&mut self, lit: Lit, claim: Claim, truth: bool) {
+        if !self.always(!lit) {
             self.claims.push((lit, claim, truth));
         }
     }
