@@ -1,14 +1,10 @@
 //! The clock, the memory allowance and the stop switch that every phase obeys.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicU32, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 use std::time::Duration;
 
 use web_time::Instant;
-
-/// About how many bytes the process has on its heap. The command's allocator keeps this count, and
-/// under any other allocator it stays 0.
-pub static ALLOCATED: AtomicIsize = AtomicIsize::new(0);
 
 /// Why work ended before it had an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -91,8 +87,7 @@ impl Budget {
             return Err(Stop::Interrupted);
         }
         if let Some(heap) = &self.heap
-            && (ALLOCATED.load(Ordering::Relaxed) > heap.bytes
-                || heap.was_passed.load(Ordering::Relaxed))
+            && (crate::heap::allocated() > heap.bytes || heap.was_passed.load(Ordering::Relaxed))
         {
             heap.was_passed.store(true, Ordering::Relaxed);
             return Err(Stop::Memory);

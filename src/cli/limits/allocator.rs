@@ -4,41 +4,28 @@
 //! Large ones stay with the system, which grows them without a copy and gives them back at once.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, Ordering};
 
 use mimalloc::MiMalloc;
-use puz_base::budget::{ALLOCATED, Stop};
+use puz_base::budget::Stop;
+use puz_base::heap;
 
 use super::watchdog;
 
-/// A thread adds to the shared count in steps of this size, so that threads don't contend for it.
-const STEP: isize = 16 << 10;
 /// About what an allocator spends on each block.
 const OVERHEAD: isize = 16;
-const LARGEST_SMALL_BLOCK: usize = 64 << 10;
+/// mimalloc gives each size its own pages, so with larger blocks a small solve would clear megabytes.
+const LARGEST_SMALL_BLOCK: usize = 1 << 10;
 
 /// The size of the heap at which the watchdog ends the process.
 pub(super) static CEILING: AtomicIsize = AtomicIsize::new(isize::MAX);
-
-thread_local! {
-    static UNCOUNTED: Cell<isize> = const { Cell::new(0) };
-}
 
 /// Counts the command's memory.
 pub struct Allocator;
 
 #[inline]
 fn count(bytes: isize) {
-    let uncounted = UNCOUNTED.get().saturating_add(bytes);
-    if uncounted.saturating_abs() < STEP { UNCOUNTED.set(uncounted) } else { settle(uncounted) }
-}
-
-#[cold]
-fn settle(bytes: isize) {
-    UNCOUNTED.set(0);
-    let total = ALLOCATED.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes);
-    if bytes > 0 && total > CEILING.load(Ordering::Relaxed) {
+    if heap::count(bytes).is_some_and(|total| total > CEILING.load(Ordering::Relaxed)) {
         watchdog::give_up(Stop::Memory);
     }
 }
