@@ -347,8 +347,10 @@ impl Workshop<'_> {
         let (blank, budget) = (self.blank, self.budget);
         let (soft, mut unfit) = (blank.faults(&old.board, budget).soft, None);
         for _ in 0..8 {
+            // Other solutions use the cell in doubt, so they are likeliest to go if it changes sides.
+            let (kept, is_aimed) = (blank.kept_regions.len(), self.random.chance(60));
             let Some(changed) =
-                regions::change(&old.board, blank.kept_regions.len(), centre, &mut self.random)
+                regions::change(&old.board, kept, centre, is_aimed, &mut self.random)
             else {
                 continue;
             };

@@ -64,7 +64,7 @@ pub fn divide(
         let places =
             if faults.places.is_empty() || random.chance(20) { cells } else { &faults.places };
         let Some(&centre) = random.pick(places) else { break };
-        let Some(changed) = change(board, kept.len(), centre, random) else { continue };
+        let Some(changed) = change(board, kept.len(), centre, false, random) else { continue };
         let before = of(board);
         board.set_regions(changed);
         match judge(board) {
@@ -154,8 +154,15 @@ fn rectangles(cells: &[Place], size: usize, random: &mut Random) -> Regions {
 }
 
 /// The regions after one change at a border near `centre`: a cell changes sides, or two regions are
-/// cut anew or become one, or one becomes two. The first `kept` stay as they are.
-pub fn change(board: &Board, kept: usize, centre: Place, random: &mut Random) -> Option<Regions> {
+/// cut anew or become one, or one becomes two. The first `kept` stay as they are. If the change
+/// `is_aimed`, the cell at `centre` itself changes sides.
+pub fn change(
+    board: &Board,
+    kept: usize,
+    centre: Place,
+    is_aimed: bool,
+    random: &mut Random,
+) -> Option<Regions> {
     let region = |cell| {
         Some((*board.region_of.get(board.cell_index(cell)?)?)? as usize).filter(|&it| it >= kept)
     };
@@ -166,8 +173,6 @@ pub fn change(board: &Board, kept: usize, centre: Place, random: &mut Random) ->
             .into_iter()
             .min_by_key(|&it| board.distance(it, centre))?,
     };
-    // Other solutions use the cell in doubt, so they are likeliest to go if that one changes sides.
-    let is_aimed = random.chance(60);
     for _ in 0..if is_aimed { 0 } else { [0, 0, 0, 1, 1, 2][random.below(6)] } {
         cell = *random.pick(&Vec::from_iter(board.neighbours(cell)))?;
     }
@@ -251,7 +256,9 @@ fn a_change_near_any_place_still_divides_the_cells() {
     let (mut random, mut changes) = (Random::new(1), 0);
     for kind in [PlaceKind::Cell, PlaceKind::Link, PlaceKind::Edge, PlaceKind::Vertex] {
         for centre in board.places(kind).places() {
-            let Some(regions) = change(&board, 0, centre, &mut random) else { continue };
+            let Some(regions) = change(&board, 0, centre, changes % 2 == 0, &mut random) else {
+                continue;
+            };
             let mut places = regions.concat();
             places.sort_unstable();
             assert_eq!(places, Vec::from_iter(board.cells()));

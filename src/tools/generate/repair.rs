@@ -27,7 +27,8 @@ impl Workshop<'_> {
             let clash = &clashes[self.random.below(clashes.len())];
             let centre = self.pick_place(clash);
             let kept = self.blank.kept_regions.len();
-            let Some(changed) = regions::change(&board, kept, centre, &mut self.random) else {
+            let Some(changed) = regions::change(&board, kept, centre, false, &mut self.random)
+            else {
                 continue;
             };
             let mut next = board.clone();
