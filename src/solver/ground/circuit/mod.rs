@@ -51,8 +51,8 @@ impl From<Diagnostic> for Halt {
     }
 }
 
-/// A value, and when it is defined.
-type Defined = (Symbolic, Bit);
+/// A choice, and what an operation makes of it and when that is defined, unless it never is.
+type Applied = (Rc<Vec<Item>>, Option<(Symbolic, Bit)>);
 
 pub struct Circuit<'a> {
     pub board: &'a Board,
@@ -65,8 +65,8 @@ pub struct Circuit<'a> {
     pub courses: Courses,
     /// The integers that are not inputs, by their values and the bits of those.
     pub derived_integers: FxHashMap<(Arc<[i64]>, Vec<Bit>), IntegerId>,
-    /// By an operation and the address of a choice, which the entry keeps alive: the result.
-    pub applied: FxHashMap<(Builtin, usize), (Rc<Vec<Item>>, Option<Defined>)>,
+    /// By an operation and the address of a choice, which the entry keeps alive.
+    pub applied: FxHashMap<(Builtin, usize), Applied>,
     /// Bits that have been demanded outright, if a rewrite may lean on them.
     pub facts: FxHashSet<Bit>,
     /// The sets of integers that must differ, each sorted.

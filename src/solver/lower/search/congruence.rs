@@ -15,13 +15,15 @@ use crate::model::{Bit, Demand, GraphId, Node, Oracle, Outline};
 
 /// A node, its place, and a condition for it to count.
 type Cell = (u32, Place, Bit);
+/// For each cell, that it is on and counts; and its node.
+type Conditions = (Arc<[Lit]>, Arc<[u32]>);
 
 /// What the figures of one model have in common.
 #[derive(Default)]
 pub struct Figures {
     images: FxHashMap<(Vec<Point>, Likeness), Arc<[Image]>>,
     networks: FxHashMap<GraphId, Arc<Network>>,
-    cells: FxHashMap<(GraphId, Vec<Cell>), (Arc<[Lit]>, Arc<[u32]>)>,
+    cells: FxHashMap<(GraphId, Vec<Cell>), Conditions>,
     together: OnceCell<FxHashMap<(GraphId, u32, u32), Bit>>,
 }
 
@@ -120,8 +122,7 @@ impl Lowering<'_> {
         cells.iter().map(membership).collect()
     }
 
-    /// For each cell, that it is on and counts; and its node.
-    fn conditions(&mut self, graph: GraphId, cells: Vec<Cell>) -> (Arc<[Lit]>, Arc<[u32]>) {
+    fn conditions(&mut self, graph: GraphId, cells: Vec<Cell>) -> Conditions {
         let key = (graph, cells);
         if let Some(known) = self.figures.cells.get(&key) {
             return known.clone();
