@@ -152,9 +152,7 @@ impl Trial<'_, '_> {
             if !verdicts.contains(&open) {
                 break;
             }
-            for (verdict, next) in verdicts.iter_mut().zip(self.verdicts(part, frame)) {
-                *verdict = if *verdict == open { next } else { *verdict };
-            }
+            settle(&mut verdicts, open, self.verdicts(part, frame));
         }
         verdicts
     }
@@ -172,9 +170,7 @@ impl Trial<'_, '_> {
             ([frame, &[Binding::Fixed]].concat(), vec![open; self.positions.len()]);
         for value in list.iter() {
             let next = self.with(value.clone(), self.positions.clone(), body, &frame)?;
-            for (verdict, next) in verdicts.iter_mut().zip(next) {
-                *verdict = if *verdict == open { next } else { *verdict };
-            }
+            settle(&mut verdicts, open, next);
         }
         Some(verdicts)
     }
@@ -409,6 +405,13 @@ fn each_value(walk: &mut Walk, value: &Expression, frame: &[Binding]) -> Option<
         }
     });
     values.collect()
+}
+
+/// Gives each item that is still `open` its next verdict.
+fn settle(verdicts: &mut [Verdict], open: Verdict, next: Vec<Verdict>) {
+    for (verdict, next) in verdicts.iter_mut().zip(next) {
+        *verdict = if *verdict == open { next } else { *verdict };
+    }
 }
 
 fn flatten(lists: &List) -> Option<(List, Vec<usize>)> {
