@@ -26,6 +26,15 @@ pub struct Restarts {
 }
 
 impl Restarts {
+    pub fn for_proof() -> Restarts {
+        Restarts { stays_focused: true, ..Restarts::default() }
+    }
+
+    /// Whether decisions take the target phases, and not the saved ones.
+    pub fn follows_target(&self) -> bool {
+        self.is_stable() || self.stays_focused && self.conflicts > 0
+    }
+
     pub fn is_stable(&self) -> bool {
         !self.stays_focused && (self.mode_switches % 2 == 1) != self.is_swapped
     }
@@ -33,7 +42,7 @@ impl Restarts {
     /// How much of its activity a variable keeps at each conflict.
     pub fn decay(&self) -> f32 {
         match (self.stays_focused, self.is_stable()) {
-            (true, _) => 0.97,
+            (true, _) => 0.98,
             (_, true) => 0.95,
             _ => 0.92,
         }

@@ -115,7 +115,7 @@ impl Solver {
                     ending?;
                     continue;
                 }
-                let lit = self.vsids.next(&self.trail, self.restarts.is_stable());
+                let lit = self.vsids.next(&self.trail, self.restarts.follows_target());
                 self.counts.decisions += 1;
                 self.decide(lit);
             }

@@ -144,9 +144,11 @@ impl Solver {
         self.restarts.is_swapped ^= true;
     }
 
-    /// Tunes the search for a long proof that there is no solution.
-    pub fn expect_proof(&mut self) {
-        self.restarts.stays_focused = true;
+    /// Tunes the search for a long proof that there is no solution. After the next conflict, the
+    /// literals of `focus` are tried as true. Each has a weight for its bumps, of at most 100,000.
+    pub fn expect_proof(&mut self, focus: &[(Lit, f32)]) {
+        self.restarts = Restarts::for_proof();
+        self.vsids.focus(focus);
     }
 
     /// The value that `lit` is known to have in every solution.

@@ -13,6 +13,8 @@ const RESCALE_AT: f32 = 1e30;
 #[derive(Clone, Copy)]
 struct Variable {
     activity: f32,
+    /// What its bumps are multiplied by.
+    weight: f32,
     /// Its place in the heap.
     place: u32,
     is_negated: bool,
@@ -34,7 +36,8 @@ pub struct Vsids {
 
 impl Vsids {
     pub fn add_variable(&mut self) {
-        let variable = Variable { activity: 0.0, place: ABSENT, is_negated: true, target: None };
+        let variable =
+            Variable { activity: 0.0, weight: 1.0, place: ABSENT, is_negated: true, target: None };
         self.variables.push(variable);
     }
 
@@ -46,6 +49,15 @@ impl Vsids {
     pub fn prioritize(&mut self, lit: Lit) {
         self.bump(lit.var());
         self.release(lit);
+    }
+
+    /// Makes these literals the only targets, and gives each its weight.
+    pub fn focus(&mut self, lits: &[(Lit, f32)]) {
+        self.variables.iter_mut().for_each(|variable| variable.target = None);
+        for &(lit, weight) in lits {
+            let variable = &mut self.variables[lit.var()];
+            (variable.target, variable.weight) = (Some(lit.is_negated()), weight);
+        }
     }
 
     pub fn activity(&self, lit: Lit) -> f32 {
@@ -87,7 +99,7 @@ impl Vsids {
     #[inline]
     pub fn bump(&mut self, var: usize) {
         let variable = &mut self.variables[var];
-        variable.activity += 1.0 + self.growth;
+        variable.activity += (1.0 + self.growth) * variable.weight;
         if variable.place != ABSENT {
             let place = variable.place as usize;
             self.heap[place].0 = variable.activity;

@@ -1,6 +1,6 @@
 //! A parallel portfolio, as in ManySAT but without sharing clauses: a second search, with opposite
-//! phases and restart modes, on another thread. It starts once a puzzle has taken some thousands of
-//! conflicts.
+//! phases and restart modes, on another thread. It sweeps lines from another side, and starts once a
+//! puzzle has taken some thousands of conflicts.
 //!
 //! Its result is used only if it shows that there is at most one solution, which the first search
 //! would have found too. So what is printed doesn't depend on which is quicker.
@@ -12,6 +12,7 @@ use puz_base::budget::{Budget, Stop};
 use puz_language::board::Solution;
 
 use super::plain_search;
+use super::routes::Routes;
 use super::search::Outcome;
 use crate::model::Model;
 
@@ -41,11 +42,16 @@ pub fn beside<T>(
     work(budget).map(|_| None)
 }
 
-fn at_most_one(model: &Model, budget: &Budget) -> Option<Vec<Solution>> {
+pub(super) fn at_most_one(model: &Model, budget: &Budget) -> Option<Vec<Solution>> {
     let mut search = plain_search(model, budget).ok()?;
     search.vary();
+    let routes = Routes::find(model).map(Routes::turned);
+    routes.iter().try_for_each(|routes| search.keep_taut(routes)).ok()?;
     if search.solve(&[], budget, None).ok()? == Outcome::Unsatisfiable {
         return Some(Vec::new());
+    }
+    if routes.is_some_and(|routes| routes.detour(&|bit| search.value(bit)).is_some()) {
+        return None;
     }
     let solution = model.decode(&|bit| search.value(bit));
     (search.second_solution(budget, None).ok()? == Outcome::Unsatisfiable).then(|| vec![solution])

@@ -3,7 +3,7 @@
 //! Where a line has room to wander, most of a search goes into its detours. But if nothing is asked
 //! of a square's four nodes beyond their degrees, a line can be moved across the square: a corner
 //! goes round the other way, or a U-turn around empty nodes is cut short. Every solution can so be
-//! pulled *taut*, with no such U-turn left and each corner as early in reading order as it can be.
+//! pulled *taut*, with no such U-turn left and each corner as early in a `Sweep` as it can be.
 //! A search for two solutions therefore needs only the taut ones: if there is just one, any other
 //! solution leads to it by moves, and then some move leads back out of it.
 //!
@@ -11,12 +11,14 @@
 //! ends. So nothing here needs the graph to be planar.
 
 mod degrees;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
 use degrees::Degrees;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use sweep::Sweep;
 
 use crate::model::{Bit, Demand, GraphId, Model, Node};
 
@@ -33,6 +35,8 @@ pub struct Routes {
     is_free: Vec<bool>,
     is_end: Vec<bool>,
     squares: Vec<Square>,
+    /// The one in use comes first.
+    sweeps: Vec<Sweep>,
 }
 
 /// Four nodes in a ring. Each side joins the node in its position to the next.
@@ -96,7 +100,26 @@ impl Routes {
             is_free.push(degrees.allowed == 0b101 && !degrees.is_named);
         }
         let squares = squares(&adjacency, |node| degrees[node as usize].is_all);
-        Some(Routes { graph: id, pairs, adjacency, is_free, is_end, squares })
+        let sweeps = Sweep::all(&graph.points(&model.grid), &pairs, &adjacency);
+        Some(Routes { graph: id, pairs, adjacency, is_free, is_end, squares, sweeps })
+    }
+
+    /// The same lines, swept from the next best side.
+    pub fn turned(mut self) -> Routes {
+        self.sweeps.rotate_left(1);
+        self
+    }
+
+    fn is_before(&self, first: u32, second: u32) -> bool {
+        self.sweeps[0].is_before(first, second)
+    }
+
+    /// Each edge, with how much the conflicts that it takes part in count.
+    pub fn weights(&self) -> impl Iterator<Item = (Bit, f32)> + '_ {
+        (0..).zip(&self.adjacency).flat_map(move |(node, steps)| {
+            let onward = steps.iter().filter(move |step| self.is_before(node, step.0));
+            onward.map(move |step| (step.1, self.sweeps[0].weight(node)))
+        })
     }
 
     /// Each square, started from each of its nodes.
@@ -117,14 +140,14 @@ impl Routes {
         self.adjacency[node as usize].iter().map(|&(_, bit)| bit)
     }
 
-    /// The clauses that only taut solutions meet.
+    /// The clauses that only taut solutions meet, but for those that `nested_corners` imply.
     pub fn taut_clauses(&self) -> Vec<SmallVec<[Bit; 6]>> {
         let mut clauses = Vec::new();
-        for Square { nodes: [_, corner, next, opposite], sides } in self.turned_squares() {
+        for square @ Square { nodes: [_, corner, next, opposite], sides } in self.turned_squares() {
             if self.are_free([corner, next]) {
                 clauses.push(sides[..3].iter().map(|&side| !side).collect());
             }
-            if self.are_free([corner, opposite]) && opposite < corner {
+            if self.can_move(&square) && self.inner_corner(&square).is_none() {
                 // A line runs through the opposite node, so any one of its edges can be left out.
                 for spared in self.edges(opposite) {
                     let others = self.edges(opposite).filter(|&edge| edge != spared);
@@ -135,25 +158,33 @@ impl Routes {
         clauses
     }
 
-    /// The edges of each corner that could move, and of the corner that then lies inside it.
-    ///
-    /// The taut clauses imply that the first corner needs the second.
+    /// The edges of each corner that could move, and of the corner inside it that a taut solution
+    /// then needs to hold it in place.
     pub fn nested_corners(&self) -> impl Iterator<Item = [[Bit; 2]; 2]> + '_ {
+        let movable = self.turned_squares().filter(|square| self.can_move(square));
+        movable.filter_map(|it| Some([[it.sides[0], it.sides[1]], self.inner_corner(&it)?]))
+    }
+
+    /// Whether a corner at the square's second node is pulled to the fourth, if that is empty.
+    fn can_move(&self, &Square { nodes: [_, corner, _, opposite], .. }: &Square) -> bool {
+        self.are_free([corner, opposite]) && self.is_before(opposite, corner)
+    }
+
+    /// The only edges by which a line can pass that fourth node, if there are just two.
+    fn inner_corner(&self, &Square { nodes, sides }: &Square) -> Option<[Bit; 2]> {
+        let [before, _, after, opposite] = nodes;
         let is_plain = |node: u32| self.is_free[node as usize] || self.is_end[node as usize];
-        self.turned_squares().filter_map(move |square| {
-            let Square { nodes: [before, corner, after, opposite], sides } = square;
-            let can_move = self.are_free([corner, opposite]) && opposite < corner;
-            (can_move && is_plain(before) && is_plain(after)).then_some(())?;
-            let outward = Vec::from_iter(self.edges(opposite).filter(|it| !sides.contains(it)));
-            Some([[sides[0], sides[1]], outward.try_into().ok()?])
-        })
+        let outward = Vec::from_iter(self.edges(opposite).filter(|it| !sides.contains(it)));
+        outward.try_into().ok().filter(|_| is_plain(before) && is_plain(after))
     }
 
     /// Each square across which a U-turn of any width might be cut short, unless the turn has a
     /// corner that could move.
     pub fn caps(&self) -> Vec<Cap> {
         let is_cap = |&Square { nodes: [foot, first, second, under], .. }: &Square| {
-            self.are_free([first, second]) && first < under && second < foot
+            self.are_free([first, second])
+                && self.is_before(first, under)
+                && self.is_before(second, foot)
         };
         let squares: Vec<Square> = self.turned_squares().filter(is_cap).collect();
         let mirrored =

@@ -4,6 +4,7 @@ use puz_language::puzzle::Puzzle;
 
 use super::Routes;
 use crate::ground;
+use crate::lower::portfolio::at_most_one;
 use crate::lower::{Engine, Route, plain_search, two_solutions};
 
 /// Rules that look at some of the squares, or at all of them.
@@ -52,6 +53,8 @@ fn taut_lines_keep_the_verdict() {
         assert!(found.iter().all(|solution| labelled.contains(solution)), "{text}");
         assert!(found.len() < 2 || found[0] != found[1], "{text}");
         verdicts[found.len()] += 1;
+        let from_another_side = at_most_one(&model, &budget);
+        assert_eq!(from_another_side, (found.len() < 2).then_some(found), "{text}");
 
         // Without an answer there are no routes, so the same rules are lowered the general way.
         let answer = std::mem::take(&mut model.answer);
@@ -89,7 +92,7 @@ fn wide_turns_keep_the_verdict() {
         "3 2 1\n3 . .\n2 . .\n1 . .",
     ];
     let (budget, mut verdicts) = (Budget::default(), [0; 3]);
-    for board in boards {
+    for board in boards.into_iter().flat_map(quarter_turns) {
         let text = format!("use numberlink\nclues {{\n{board}\n}}\n");
         let puzzle = Puzzle::load("test", text, &NoFiles, &[], &budget).ok().unwrap();
         let model = ground::ground(&puzzle, &ground::Options { lemmas: true }, &budget).unwrap();
@@ -108,4 +111,28 @@ fn wide_turns_keep_the_verdict() {
         verdicts[count] += 1;
     }
     assert!(!verdicts.contains(&0), "{verdicts:?}");
+}
+
+fn quarter_turns(picture: &str) -> impl Iterator<Item = String> {
+    let turn = |picture: &String| {
+        let rows = Vec::from_iter(picture.lines().rev().map(|row| Vec::from_iter(row.split(' '))));
+        let column = |at: usize| Vec::from_iter(rows.iter().map(|row| row[at])).join(" ");
+        Some(Vec::from_iter((0..rows[0].len()).map(column)).join("\n"))
+    };
+    std::iter::successors(Some(picture.to_string()), turn).take(4)
+}
+
+#[test]
+fn the_sweep_starts_from_the_side_that_the_ends_lean_to() {
+    let budget = Budget::default();
+    // The middle cells of the top, the right, the bottom and the left side.
+    let sides = [2, 14, 22, 10];
+    let picture = ". 1 2 1 .\n. . 2 . .\n. . . . .\n. . . . .\n. . . . .";
+    for (board, side) in quarter_turns(picture).zip(sides) {
+        let text = format!("use numberlink\nclues {{\n{board}\n}}\n");
+        let puzzle = Puzzle::load("test", text, &NoFiles, &[], &budget).ok().unwrap();
+        let model = ground::ground(&puzzle, &ground::Options { lemmas: true }, &budget).unwrap();
+        let routes = Routes::find(&model).unwrap();
+        assert!(sides.iter().all(|&other| !routes.is_before(other, side)), "{board}");
+    }
 }

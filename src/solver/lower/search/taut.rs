@@ -19,17 +19,24 @@ impl Search<'_> {
     pub fn keep_taut(&mut self, routes: &Routes) -> Result<(), Stop> {
         routes.taut_clauses().iter().try_for_each(|clause| self.add_clause(clause))?;
         let lowering = &mut self.lowering;
+        let weights: FxHashMap<Bit, f32> = routes.weights().collect();
+        let mut focus = Vec::from_iter(routes.weights().map(|it| (lowering.input(it.0), it.1)));
+        let weight = |edges: &[Bit]| {
+            edges.iter().filter_map(|it| weights.get(it)).copied().reduce(f32::min).unwrap_or(1.0)
+        };
         // With a literal for each corner, one learnt clause can speak of a whole nest of them.
         for corners in routes.nested_corners() {
             let [outer, inner] =
                 corners.map(|edges| !lowering.any_shared(&edges.map(|bit| !lowering.input(bit))));
             lowering.solver.add_clause(&[!outer, inner]);
+            focus.extend([outer, inner].into_iter().zip(corners.map(|edges| weight(&edges))));
         }
         let mut used: FxHashMap<Vec<Bit>, Lit> = FxHashMap::default();
         let mut all_used = Vec::new();
         for edges in routes.free_nodes() {
             let lits: Vec<Lit> = edges.iter().map(|&bit| lowering.input(bit)).collect();
             let any = lowering.any_shared(&lits);
+            focus.push((any, weight(&edges)));
             all_used.push(any);
             used.insert(edges, any);
         }
@@ -41,6 +48,7 @@ impl Search<'_> {
         for (cap, &is_open) in caps.iter().zip(&open) {
             let [up, top, down] =
                 [cap.legs[0], cap.top, cap.legs[1]].map(|bit| lowering.input(bit));
+            focus.push((is_open, weight(&[cap.top])));
             lowering.solver.add_clause(&[!up, !top, is_open]);
             lowering.solver.add_clause(&[!is_open, top]);
             lowering.solver.add_clause(&[!is_open, !down]);
@@ -62,7 +70,7 @@ impl Search<'_> {
         all_used.into_iter().for_each(|used| lowering.solver.add_clause(&[!is_full, used]));
         lowering.solver.solve(&[is_full], &lowering.budget, Some(FILLING_CONFLICTS))?;
         lowering.solver.add_clause(&[!is_full]);
-        lowering.solver.expect_proof();
+        lowering.solver.expect_proof(&focus);
         Ok(())
     }
 }
