@@ -25,6 +25,7 @@ impl Default for Model {
             layers: Vec::new(),
             size_layers: Vec::new(),
             line_labels: None,
+            ranks: Vec::new(),
             answer: Vec::new(),
             branch_first: Vec::new(),
             grounding_steps: Vec::new(),

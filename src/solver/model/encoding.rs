@@ -1,5 +1,7 @@
 //! How each layer is written in the model's inputs, and how a solution is read back.
 
+use std::collections::VecDeque;
+
 use puz_language::board::{Filling, Part, Place, Solution, Value};
 use puz_language::program::{LayerId, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -37,6 +39,17 @@ pub struct LineLabels {
     pub nodes: Vec<(IntegerId, usize, bool)>,
 }
 
+/// A layer of which the search knows only where it is lowest. Beyond the sources, each node of a
+/// graph has one more than a neighbour. The bits may be gates.
+#[derive(Clone, Debug)]
+pub struct Ranks {
+    pub layer: LayerId,
+    pub graph: GraphId,
+    /// By node, its position among the layer's places.
+    pub positions: Vec<usize>,
+    pub sources: Vec<(u32, Bit)>,
+}
+
 impl Model {
     /// From now on the labels are read from the lines, and so tell no solutions apart.
     pub fn label_lines(&mut self, labels: LineLabels) {
@@ -65,7 +78,8 @@ impl Model {
         let labels = self.line_labels.as_ref().map(|labels| self.labels(labels, input));
         let label = |bit: Bit| labels.as_ref()?.get(&bit).copied();
         let input = &|bit: Bit| label(bit).unwrap_or_else(|| input(bit));
-        let gates = (!self.size_layers.is_empty()).then(|| self.evaluate(input));
+        let reads_gates = !self.size_layers.is_empty() || !self.ranks.is_empty();
+        let gates = reads_gates.then(|| self.evaluate(input));
         let holds = |bit: Bit| match &gates {
             Some(gates) => gates.holds(bit),
             None => bit.as_constant().unwrap_or_else(|| input(bit)),
@@ -75,7 +89,10 @@ impl Model {
                 Filling::Values(self.sizes(*graph, &holds))
             }
             LayerEncoding::Values(values) => {
-                Filling::Values(values.iter().map(|value| self.value(value, &holds)).collect())
+                let mut values = Vec::from_iter(values.iter().map(|it| self.value(it, &holds)));
+                let ranks = self.ranks.iter().filter(|ranks| ranks.layer == LayerId(id));
+                ranks.for_each(|ranks| self.count_out(ranks, &mut values, &holds));
+                Filling::Values(values)
             }
             LayerEncoding::Placements(parts) => Filling::Parts(
                 parts.iter().filter(|(bit, _)| holds(*bit)).map(|(_, part)| part.clone()).collect(),
@@ -97,6 +114,23 @@ impl Model {
             ValueEncoding::Binary { low, digits } => Value::Number(
                 low + digits.iter().rev().fold(0, |sum, &digit| 2 * sum + holds(digit) as i64),
             ),
+        }
+    }
+
+    fn count_out(&self, ranks: &Ranks, values: &mut [Value], holds: &dyn Fn(Bit) -> bool) {
+        let graph = &self.graphs[ranks.graph.index()];
+        let (adjacency, mut is_left) =
+            (graph.adjacency(), Vec::from_iter(graph.nodes.iter().map(|&it| holds(it))));
+        let mut take =
+            |node: u32, bit: Bit| holds(bit) && std::mem::take(&mut is_left[node as usize]);
+        let mut queue =
+            VecDeque::from_iter(ranks.sources.iter().filter(|it| take(it.0, it.1)).map(|it| it.0));
+        while let Some(node) = queue.pop_front() {
+            let rank = values[ranks.positions[node as usize]].as_number().unwrap_or(0);
+            for &(next, _) in adjacency[node as usize].iter().filter(|it| take(it.0, it.1)) {
+                values[ranks.positions[next as usize]] = Value::Number(rank + 1);
+                queue.push_back(next);
+            }
         }
     }
 

@@ -13,7 +13,7 @@ mod partial;
 mod pivot;
 mod support;
 
-pub use encoding::{LayerEncoding, LineLabels, ValueEncoding};
+pub use encoding::{LayerEncoding, LineLabels, Ranks, ValueEncoding};
 pub use node::{Bit, Graph, Integer, Measure, Node, Oracle, Outline, Sum, Term};
 pub use partial::Partial;
 pub use pivot::PivotClause;
@@ -50,6 +50,7 @@ pub struct Model {
     pub size_layers: Vec<LayerId>,
     /// Integers that the search leaves free, and that are filled in when a solution is read.
     pub line_labels: Option<LineLabels>,
+    pub ranks: Vec<Ranks>,
     /// The inputs that tell solutions apart: those of the `find` layers.
     pub answer: Vec<Bit>,
     /// Bits whose truth settles much else, which a search does well to try first.

@@ -92,7 +92,8 @@ impl Grounding {
         let rules = (0..).map(RuleId).zip(&puzzle.program.rules);
         let rules = rules.filter(|(_, rule)| rule.role == Role::Rule && rule.mark.is_none());
         let built_in = rules.map(|(id, _)| id).collect();
-        let is_whole = model.size_layers.is_empty() && model.line_labels.is_none();
+        let is_whole =
+            model.size_layers.is_empty() && model.line_labels.is_none() && model.ranks.is_empty();
         Ok(is_whole.then_some(Grounding {
             model,
             built_in,

@@ -10,6 +10,7 @@ use puz_language::grid::{Grid, Likeness};
 
 use crate::ground::circuit::{Circuit, Grounded};
 use crate::ground::graph;
+use crate::ground::rewrites::known_shape;
 use crate::ground::symbolic::{Item, Symbolic};
 use crate::model::{Bit, GraphId, Node, Oracle, OracleId, Outline};
 
@@ -111,7 +112,10 @@ impl Oracle for SameShape {
 }
 
 pub fn equal_shapes(circuit: &mut Circuit, first: &Symbolic, second: &Symbolic) -> Grounded<Bit> {
-    are_alike(circuit, first, second, likeness_of([first, second]))
+    match known_shape::equal(circuit, first, second)? {
+        Some(equal) => Ok(equal),
+        None => are_alike(circuit, first, second, likeness_of([first, second])),
+    }
 }
 
 /// How shapes or forms are compared, of which one at least is unknown.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use puz_base::ordering::Order;
 use puz_base::source::Span;
-use puz_language::board::{Domain, Filling, LayerLayout, List, Place, Value};
+use puz_language::board::{Domain, Filling, List, Place, Value};
 use puz_language::eval::{self, Reason, Undefined};
 use puz_language::program::{Field, LayerContent, LayerId};
 use tiling::Placements;
@@ -71,7 +71,13 @@ fn declare_layer<'a>(
         }
         _ => {
             let count = if layer.places.is_some() { layout.places.len() } else { 1 };
-            declare_values(&mut grounder.circuit, layout, count)?
+            let ranks = grounder.plan.ranks.iter().find(|ranks| ranks.layer == id);
+            let narrowed = ranks.map(|ranks| Domain::Range(ranks.lowest, ranks.lowest + 1));
+            declare_values(
+                &mut grounder.circuit,
+                narrowed.as_ref().unwrap_or(&layout.domain),
+                count,
+            )?
         }
     };
     grounder.layers[id.index()] = values;
@@ -87,10 +93,10 @@ fn declare_layer<'a>(
 
 fn declare_values(
     circuit: &mut Circuit,
-    layout: &LayerLayout,
+    domain: &Domain,
     count: usize,
 ) -> Grounded<(LayerValues, LayerEncoding)> {
-    let listed: Arc<[i64]> = match &layout.domain {
+    let listed: Arc<[i64]> = match domain {
         &Domain::Range(low, high) if high.abs_diff(low) < MOST_VALUES as u64 => {
             (low..=high).collect()
         }
@@ -111,7 +117,7 @@ fn declare_values(
     let (mut values, mut encodings) = (Vec::with_capacity(count), Vec::with_capacity(count));
     for _ in 0..count {
         circuit.spend(listed.len() + 1)?;
-        let (value, encoding) = match &layout.domain {
+        let (value, encoding) = match domain {
             Domain::Truth | Domain::Parts => {
                 let bit = circuit.model.input();
                 (Symbolic::Truth(bit), ValueEncoding::Truth(bit))

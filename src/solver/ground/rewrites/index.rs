@@ -132,7 +132,11 @@ fn possible_items<'a>(grounder: &mut Grounder<'a>, list: &'a Expression) -> Grou
             run.possible_values().map(|it| it.known().cloned()).collect()
         }
         Some((Symbolic::List(list), Bit::TRUE)) => {
-            list.items.iter().map(|item| item.value.known().cloned()).collect()
+            let cases = list.items.iter().flat_map(|item| match &item.value {
+                Symbolic::Choice(cases) => &cases[..],
+                _ => std::slice::from_ref(item),
+            });
+            cases.map(|case| case.value.known().cloned()).collect()
         }
         _ => None,
     };

@@ -5,7 +5,7 @@ use std::mem::replace;
 use puz_base::source::Span;
 use puz_language::board::{Direction, Place, Value};
 use puz_language::eval::{Reason, Undefined};
-use puz_language::program::{Builtin, DefinitionId, Expression, ExpressionKind, Literal};
+use puz_language::program::{Builtin, DefinitionId, Expression, ExpressionKind, Literal, Type};
 use smallvec::SmallVec;
 
 use super::{Grounder, Remembered};
@@ -202,9 +202,12 @@ impl<'a> Grounder<'a> {
     fn call(&mut self, definition: DefinitionId, arguments: Arguments) -> Grounded<Symbolic> {
         let body = &self.program.definitions[definition.index()].body;
         let is_costly = || {
-            self.program
-                .find_inside(body, |kind| matches!(kind, ExpressionKind::Iterate { .. }))
-                .is_some()
+            let is_choice = body.reads_unknowns && matches!(body.value_type, Type::Place(_));
+            is_choice
+                || self
+                    .program
+                    .find_inside(body, |kind| matches!(kind, ExpressionKind::Iterate { .. }))
+                    .is_some()
         };
         let credit = *self
             .memo

@@ -135,6 +135,7 @@ impl<'a> Grounder<'a> {
         self.ground_rules(is_plain)?;
         rewrites::apply_bounds(self, plan)?;
         self.ground_rules(|rule| !is_plain(rule))?;
+        plan.ranks.iter().try_for_each(|ranks| rewrites::ranks::record(self, ranks))?;
         size_layer::confirm(&mut self.circuit)
     }
 

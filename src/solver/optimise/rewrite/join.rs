@@ -84,6 +84,15 @@ impl Planner<'_> {
                 let lists = self.meeting(&condition, truth, self.item + 1)?;
                 self.lookup(lists)
             }
+            _ if let Some(some) = self.counts_some(&condition, truth) => {
+                self.necessary(&some, true)
+            }
+            // An unknown place is looked up by all that it could be.
+            (Kind::Builtin(Equal, sides), true) | (Kind::Builtin(NotEqual, sides), false)
+                if matches!(sides[0].value_type, Type::Place(_)) =>
+            {
+                self.lookup([0, 1].map(|side| term::singleton(sides[side].clone())))
+            }
             _ if condition.reads_unknowns => None,
             (Kind::Builtin(Contains, sides), true) => {
                 self.lookup([sides[0].clone(), term::singleton(sides[1].clone())])
@@ -97,6 +106,22 @@ impl Planner<'_> {
             (Kind::Builtin(Less | AtMost, sides), false) => self.near(&sides[1], &sides[0], truth),
             _ => None,
         }
+    }
+
+    /// The `some` that follows, if `condition` holds and says that a filter leaves one item or more.
+    fn counts_some(&self, condition: &Expression, truth: bool) -> Option<Expression> {
+        let Kind::Builtin(comparison, sides) = &condition.kind else { return None };
+        let (side, least) =
+            (0..2).find_map(|side| Some((side, term::as_number(sides.get(side)?)?)))?;
+        let is_some = match (comparison, side) {
+            (Builtin::Equal, _) | (Builtin::AtMost, 0) => least > 0,
+            (Builtin::Less, 0) => least >= 0,
+            _ => false,
+        };
+        (is_some && truth).then_some(())?;
+        let counted = self.reader.argument(&sides[1 - side], Builtin::Count, self.item + 1)?;
+        let (list, filter) = term::iteration(&counted, Iteration::Where)?;
+        Some(term::iterate(Iteration::Some, list.clone(), filter.clone()))
     }
 
     /// Two lists that share a value whenever `condition` has this `truth`, as where some cell of

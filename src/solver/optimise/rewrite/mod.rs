@@ -18,12 +18,14 @@ mod marked;
 mod members;
 mod negation;
 mod one_group;
+mod others;
 mod own_colour;
 mod own_part;
 mod part_of_place;
 mod parts;
 mod print;
 mod quantifier;
+pub mod ranks;
 mod reader;
 mod rectangle;
 mod size_layer;
@@ -52,7 +54,7 @@ use super::{Optimiser, Rewrite};
 /// Gives what an expression at some depth becomes, if it has the form that the rewrite is for.
 type Equivalence = fn(&Reader, &Expression, u32) -> Option<Expression>;
 
-static EQUIVALENCES: [(&Rewrite, Equivalence); 16] = [
+static EQUIVALENCES: [(&Rewrite, Equivalence); 17] = [
     (&negation::REWRITE, negation::apply),
     (&quantifier::REWRITE, quantifier::apply),
     (&distinct::REWRITE, distinct::apply),
@@ -61,6 +63,7 @@ static EQUIVALENCES: [(&Rewrite, Equivalence); 16] = [
     (&all_pairs::REWRITE, all_pairs::apply),
     (&equal_labels::REWRITE, equal_labels::apply),
     (&group_union::REWRITE, group_union::apply),
+    (&others::REWRITE, others::apply),
     (&within_part::REWRITE, within_part::apply),
     (&part_of_place::REWRITE, part_of_place::apply),
     (&marked::REWRITE, marked::apply),
@@ -91,6 +94,7 @@ pub struct Rewritten {
 pub struct Plan {
     pub bounds: Vec<Bounds>,
     pub size_layers: Vec<SizeLayer>,
+    pub ranks: Vec<ranks::Ranks>,
     pub joins: join::Joins,
 }
 
@@ -121,6 +125,16 @@ pub fn rewrite(
 ) -> Rewritten {
     let mut program = normal_form(written, board, optimiser);
     let mut plan = Plan::default();
+    for id in (0..program.layers.len() as u32).map(LayerId) {
+        if optimiser.allows(&ranks::REWRITE)
+            && let Some((ranks, rule, condition)) = ranks::find(&Reader::new(&program, board), id)
+        {
+            optimiser.record(&ranks::REWRITE, Some(rule));
+            plan.ranks.push(ranks);
+            program.rules[rule.index()].condition = condition;
+            program = normal_form(&program, board, optimiser);
+        }
+    }
     if optimiser.allows(&bounds::REWRITE) {
         let evaluator = Evaluator::new(written, board, budget);
         for id in (0..program.rules.len() as u32).map(RuleId) {

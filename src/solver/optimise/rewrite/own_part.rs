@@ -5,7 +5,7 @@
 //! cell, and every cell of a part has that part.
 
 use puz_language::program::{
-    Builtin, Expression, ExpressionKind as Kind, Iteration, LayerContent, Shapes,
+    Builtin, Expression, ExpressionKind as Kind, Iteration, LayerContent, Literal, Shapes, Type,
 };
 
 use super::reader::Reader;
@@ -65,6 +65,15 @@ fn replace(
         let all = term::relocated(&all, depth, cell);
         *inside = term::item(&all, cell);
         return reader.same(parts.get_or_insert_with(|| all.clone()), &all, cell);
+    }
+    if let Some([part, member]) = term::arguments(inside, Builtin::Contains)
+        && term::is_local(member, cell)
+        && reader.part_of(part, depth).is_some_and(|(start, _)| term::is_local(&start, cell))
+    {
+        // It holds, provided that this is the part that the rule is about.
+        let is_own = replace(reader, &mut part.clone(), [cell, depth], parts, fuel);
+        *inside = term::make(Kind::Literal(Literal::Truth(true)), Type::Truth, inside.span);
+        return is_own;
     }
     if matches!(inside.kind, Kind::Call(..)) {
         *inside = reader.view(inside, depth).into_owned();

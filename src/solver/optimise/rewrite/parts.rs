@@ -30,7 +30,7 @@ impl Reader<'_> {
     }
 
     /// The list that `list` is filtered from, or else itself.
-    fn unfiltered(&self, list: &Expression, depth: u32) -> Expression {
+    pub fn unfiltered(&self, list: &Expression, depth: u32) -> Expression {
         let list = self.view(list, depth);
         let filtered = term::iteration(&list, Iteration::Where).map(|(whole, _)| whole);
         match filtered.or_else(|| term::arguments(&list, Builtin::Except)?.first()) {

@@ -18,6 +18,9 @@ pub static REWRITE: Rewrite = Rewrite {
 };
 
 pub fn apply(reader: &Reader, expression: &Expression, depth: u32) -> Option<Expression> {
+    if let Some(parts) = pairs_hold_corners(reader, expression, depth) {
+        return Some(are_rectangles(&parts, depth));
+    }
     let (list, body) =
         term::iteration(expression, Iteration::Every).filter(|it| it.0.reads_unknowns)?;
     let (parts, body) = (reader.view(list, depth), reader.view(body, depth + 1));
@@ -25,9 +28,7 @@ pub fn apply(reader: &Reader, expression: &Expression, depth: u32) -> Option<Exp
         return None;
     }
     let part = term::item(list, depth);
-    let sides = [Builtin::HeightOf, Builtin::WidthOf]
-        .map(|side| term::apply(side, [part.clone()], Type::Number));
-    let windows = term::apply(Builtin::Windows, sides.clone(), list.value_type.clone());
+    let windows = term::apply(Builtin::Windows, sides(&part), list.value_type.clone());
     let is_window = term::test(Builtin::Contains, [windows.clone(), part.clone()]);
     let equals_window =
         |sides| term::iterate(Iteration::Some, windows.clone(), term::test(Builtin::Equal, sides));
@@ -39,29 +40,107 @@ pub fn apply(reader: &Reader, expression: &Expression, depth: u32) -> Option<Exp
     ];
     let is_rectangle = forms.iter().any(|form| reader.same(form, &body, depth + 1))
         || bounding_box::is_filled(reader, &parts, &body, depth)
-        || holds_corners(reader, &body, depth).is_some()
+        || members_hold_corners(reader, &parts, &body, depth).is_some()
         || has_no_bend(reader, &body, depth).is_some();
-    is_rectangle.then(|| {
-        let area = term::apply(Builtin::Multiply, sides, Type::Number);
-        term::iterate(
-            Iteration::Every,
-            list.clone(),
-            term::test(Builtin::Equal, [term::count(part), area]),
-        )
-    })
+    is_rectangle.then(|| are_rectangles(list, depth))
 }
 
-fn holds_corners(reader: &Reader, body: &Expression, part: u32) -> Option<()> {
-    let (first, inner) = term::iteration(body, Iteration::Every)?;
-    let (second, test) = term::iteration(inner, Iteration::Every)?;
-    let test = reader.view(test, part + 3);
-    let [within, corner] = term::arguments(&test, Builtin::Contains)? else { return None };
-    let [row, column] = term::arguments(corner, Builtin::Cell)? else { return None };
-    let [row, column] =
-        [term::arguments(row, Builtin::RowOf)?, term::arguments(column, Builtin::ColumnOf)?];
-    let are = |one, other| term::is_local(&row[0], one) && term::is_local(&column[0], other);
-    let is_part = [first, second, within].iter().all(|list| term::is_local(list, part));
-    (is_part && (are(part + 1, part + 2) || are(part + 2, part + 1))).then_some(())
+fn sides(part: &Expression) -> [Expression; 2] {
+    [Builtin::HeightOf, Builtin::WidthOf]
+        .map(|side| term::apply(side, [part.clone()], Type::Number))
+}
+
+fn are_rectangles(parts: &Expression, depth: u32) -> Expression {
+    let part = term::item(parts, depth);
+    let area = term::apply(Builtin::Multiply, sides(&part), Type::Number);
+    let is_filled = term::test(Builtin::Equal, [term::count(part), area]);
+    term::iterate(Iteration::Every, parts.clone(), is_filled)
+}
+
+/// Whether the `body` of a rule about each part says that each two members' corners are in it.
+fn members_hold_corners(
+    reader: &Reader,
+    parts: &Expression,
+    body: &Expression,
+    part: u32,
+) -> Option<()> {
+    let (members, claim, are_pairs) = reader.each_two(body, part + 1)?;
+    term::is_local(&members, part).then_some(())?;
+    let parts = term::relocated(parts, part, part + 3);
+    holds_corners(reader, &parts, &claim, part + 1, are_pairs, Some(part))
+}
+
+/// The parts, if a rule about each two cells says that of those that share one.
+fn pairs_hold_corners(reader: &Reader, rule: &Expression, depth: u32) -> Option<Expression> {
+    let is_on_pairs = rule.reads_unknowns && term::iteration(rule, Iteration::Every).is_some();
+    (is_on_pairs && super::speaks_of_parts(reader.program, rule)).then_some(())?;
+    let (cells, body, are_pairs) = reader.each_two(rule, depth)?;
+    let [(guard, true), (claim, truth)] = &reader.literals(&body, false, depth + 2)[..] else {
+        return None;
+    };
+    let (one, other, inner) = together(reader, guard, depth + 2)?;
+    let item = reader.of_both(&one, &other, depth)?;
+    if !term::is_local(&item, depth) || !term::is_closed(&inner, depth + 2) {
+        return None;
+    }
+    let parts = term::relocated(&inner, depth + 2, depth);
+    let claim = if *truth { term::not(claim.clone()) } else { claim.clone() };
+    holds_corners(reader, &inner, &claim, depth, are_pairs, None)?;
+    let is_whole = reader.same(&cells, &reader.covered_places(&parts, depth)?, depth);
+    (is_whole && reader.is_total(&parts) && reader.is_on_squares(&parts, depth)).then_some(parts)
+}
+
+/// Two places and some parts, if the test says that they share one.
+fn together(
+    reader: &Reader,
+    test: &Expression,
+    depth: u32,
+) -> Option<(Expression, Expression, Expression)> {
+    let Kind::Builtin(builtin, sides) = &test.kind else { return None };
+    let (one, parts) = reader.part_of(sides.first()?, depth)?;
+    let other = match builtin {
+        Builtin::Contains => sides[1].clone(),
+        Builtin::Equal => {
+            reader.part_of(&sides[1], depth).filter(|it| reader.same(&parts, &it.1, depth))?.0
+        }
+        _ => return None,
+    };
+    Some((one, other, parts))
+}
+
+/// Whether a `claim` about two members, the local `first` and the next, is that their part holds the
+/// cell in the row of one and the column of the other. `pairs` come in one order only, so they need
+/// both such corners. The part may have a local of its `own`.
+fn holds_corners(
+    reader: &Reader,
+    parts: &Expression,
+    claim: &Expression,
+    first: u32,
+    are_pairs: bool,
+    own: Option<u32>,
+) -> Option<()> {
+    let is_member = |place: &Expression| (first..first + 2).any(|it| term::is_local(place, it));
+    let mut seen = [false; 2];
+    for test in reader.conjuncts(claim, first + 2) {
+        let corner = match term::arguments(&test, Builtin::Contains) {
+            Some([part, corner]) if own.is_some_and(|own| term::is_local(part, own)) => {
+                corner.clone()
+            }
+            _ => {
+                let (one, other, of) = together(reader, &test, first + 2)?;
+                reader.same(&of, parts, first + 2).then_some(())?;
+                if is_member(&one) { other } else { is_member(&other).then_some(one)? }
+            }
+        };
+        let [row, column] = term::arguments(&corner, Builtin::Cell)? else { return None };
+        let [row, column] =
+            [term::arguments(row, Builtin::RowOf)?, term::arguments(column, Builtin::ColumnOf)?];
+        let are = |side| {
+            term::is_local(&row[0], first + side) && term::is_local(&column[0], first + 1 - side)
+        };
+        seen[(0..2).find(|&side| are(side))? as usize] = true;
+    }
+    (seen.iter().filter(|&&it| it).count() > usize::from(are_pairs)).then_some(())
 }
 
 fn has_no_bend(reader: &Reader, body: &Expression, part: u32) -> Option<()> {

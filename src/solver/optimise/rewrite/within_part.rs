@@ -29,7 +29,11 @@ pub fn apply(reader: &Reader, expression: &Expression, depth: u32) -> Option<Exp
     let (index, part) = (tests.iter().enumerate())
         .find_map(|(index, test)| Some((index, holder(reader, list, test, depth)?)))?;
     tests.remove(index);
-    let is_plain = tests.iter().all(|(test, _)| term::is_closed(test, depth))
+    let spares_one = |(test, truth): &(Expression, bool)| {
+        let sides = term::arguments(test, if *truth { Builtin::NotEqual } else { Builtin::Equal });
+        sides.is_some_and(|sides| sides.iter().all(|side| matches!(side.kind, Kind::Local(_))))
+    };
+    let is_plain = tests.iter().all(|it| term::is_closed(&it.0, depth) || spares_one(it))
         && (how != Iteration::Where || reader.is_in_reading_order(list, depth))
         && !is_part(reader, &reader.view(list, depth));
     if !is_plain || !reader.is_total(list) || !reader.is_total(&part) {

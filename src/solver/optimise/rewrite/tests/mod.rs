@@ -2,6 +2,7 @@
 //! `PUZ_CASES` sets how many boards each wording gets, and `PUZ_SEED` the first seed.
 
 mod printed;
+mod ranks;
 mod rules;
 mod values;
 

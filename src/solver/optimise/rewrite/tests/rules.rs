@@ -110,6 +110,9 @@ fn hash_join() {
         "every line in rows: count(l in links where l.cells[1].shaded and some c in l.cells: c in line) < $ + 2",
         "no a, b in pairs(cells): a.shaded and b.shaded and some c in a.neighbours, d in c.neighbours: d == b",
         "every a in cells with clue: some b in cells: b.shaded and some way in directions: b + way == a",
+        "every line in rows: count(l in links where count(l.cells where in line) ~ 1 and l.cells[1].shaded) < $ + 2 \
+         or count(l in links where count(l.cells where in line) == 1 and l.cells[2].shaded) == 1",
+        "every a in cells: count(b in cells where (if b.shaded then b + right else b + down) == a) ~ 1",
     ];
     check("hash-join", &setting, &wordings);
 }
@@ -297,4 +300,31 @@ fn tiling_by_walls() {
         layers: "find room tiling cells using rectangles",
     };
     check("tiling-by-walls", &setting, &["r1c1.room != r1c3.room and r1c2 in r2c2.room"]);
+}
+
+#[test]
+fn others_in_a_part() {
+    let wordings = [
+        "every c in cells: count(d in cells where d != c and d.room == c.room) ~ $",
+        "every c in cells: count(c.room - [c]) ~ $",
+        "every c in cells, d in c.neighbours: count(c.room where it != d and it.row < 3) ~ $",
+    ];
+    check("others-in-a-part", &Setting { grids: PACKING.grids, ..ROOMS }, &wordings);
+    check("others-in-a-part", &PACKING, &wordings);
+    check("others-in-a-part", &SHADING, &["every c in dark: count(group(c, dark) - [c]) ~ $"]);
+}
+
+#[test]
+fn rectangles_by_each_two_cells() {
+    let corners = "cell(a.row, b.column) in a.room and cell(b.row, a.column).room == b.room";
+    let wordings = [
+        &format!("every a, b in pairs(cells): if a.room == b.room: {corners}"),
+        &format!("every r in room, a, b in pairs(r): {corners}"),
+        "every a in cells, b in cells: if b in a.room: cell(b.row, a.column) in a.room",
+    ];
+    check("rectangle", &ROOMS, &wordings);
+    // Of two cells in reading order, one corner alone allows an L.
+    let rule = "every a, b in pairs(cells): if a.room == b.room: cell(a.row, b.column) in a.room";
+    let made = rewrites_that_agree(&format!("grid 2 x 3\n{}\nrule \"It\" {rule}\n", ROOMS.layers));
+    assert!(!made.contains(&"rectangle"));
 }

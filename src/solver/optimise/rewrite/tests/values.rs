@@ -258,3 +258,13 @@ fn layer_of_sizes() {
     let wording = "!every c in cells: c.size == count(group(c, cells where shaded))";
     check("layer-of-sizes", &Setting { grids: &["##/##"], layers }, &[wording]);
 }
+
+#[test]
+fn known_shape() {
+    let wordings = [
+        "dark.shape == [r1c1, r1c2, r2c2].shape",
+        "[r1c1, r1c2, r1c3, r2c2].shape != (dark where row < 3).shape",
+        "dark.shape == [r1c1, r1c2].shape or dark.shape == [r1c1, r1c3].shape",
+    ];
+    check("known-shape", &SHADING, &wordings);
+}
