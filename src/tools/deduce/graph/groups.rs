@@ -139,6 +139,8 @@ impl Groups {
                 survey.compare(at, comparison, &exits, found);
             }
         }
+        let closed = survey.forest.all().filter(|&group| exits[group as usize] == Exit::None);
+        closed.for_each(|group| survey.miss_ties(group, found));
         survey.keep_apart(found);
         survey.follow_ties(found);
         10 * self.scales.len() * self.web.nodes.len()

@@ -54,6 +54,20 @@ impl Survey<'_> {
         }
     }
 
+    /// A group that has no way out can't be tied to a node outside it.
+    pub(super) fn miss_ties(&self, group: u32, found: &mut Inferences) {
+        let (known, forest) = (self.known, &self.forest);
+        let ties = forest.members(group).iter().flat_map(|&node| &self.groups.ties[node as usize]);
+        let mut broken =
+            ties.filter(|it| known.is_true(it.1) && forest.group_of(it.0) != Some(group));
+        if let Some(&(_, tie)) = broken.next() {
+            found.add(known, (Gist::OutOfReach, effort::reach(1)), [!tie], |reason| {
+                forest.bonds(group, reason);
+                forest.fence(group, known, reason);
+            });
+        }
+    }
+
     /// Rules out a `tie` that, with a `fact`, would join two nodes whose groups are too heavy.
     fn part(&self, one: u32, other: u32, fact: Bit, tie: Bit, found: &mut Inferences) {
         if let (Some(first), Some(second)) =
