@@ -32,8 +32,9 @@ pub struct Shortlist {
 
 impl Shortlist {
     /// For proofs that are easier than `least`, in a solve that has had a move as hard as `hardest`.
-    pub fn of_easiest(least: u32, hardest: u32) -> Shortlist {
-        Shortlist { least, proofs: Vec::new(), enough: (hardest, SHORT_PATIENCE) }
+    pub fn of_easiest(least: u32, hardest: u32, is_brisk: bool) -> Shortlist {
+        let patience = if is_brisk { 0 } else { SHORT_PATIENCE };
+        Shortlist { least, proofs: Vec::new(), enough: (hardest, patience) }
     }
 
     /// For the first proof whose effort is at most `ceiling`.

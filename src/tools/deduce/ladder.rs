@@ -54,6 +54,8 @@ pub struct Ladder<'a> {
     next_error: usize,
     /// The effort of the hardest round so far, but for searches.
     hardest: u32,
+    /// Whether it takes the first move that is no harder than that, and not the easiest.
+    pub is_brisk: bool,
 }
 
 impl<'a> Ladder<'a> {
@@ -74,6 +76,7 @@ impl<'a> Ladder<'a> {
             reached: 0,
             next_error: 0,
             hardest: 0,
+            is_brisk: false,
         };
         ladder.take_stock(Tier::WholeBoard)?;
         Ok(ladder)
@@ -103,8 +106,8 @@ impl<'a> Ladder<'a> {
         } else if self.least_offer() >= effort::reach(1).min(effort::PLAIN) {
             self.take_stock(Tier::Study)?;
         }
-        let mut shortlist = Shortlist::of_easiest(self.least_offer(), self.hardest);
-        if shortlist.least > effort::PLAIN {
+        let mut shortlist = Shortlist::of_easiest(self.least_offer(), self.hardest, self.is_brisk);
+        if shortlist.least > effort::PLAIN.max(self.enough()) {
             self.argue(ceiling, &mut shortlist)?;
         }
         if shortlist.least.min(effort::SEARCH) > ceiling {
@@ -163,6 +166,11 @@ impl<'a> Ladder<'a> {
         self.reached == goals.len()
     }
 
+    /// The effort of a move for which nothing easier is sought.
+    fn enough(&self) -> u32 {
+        if self.is_brisk { self.hardest } else { 0 }
+    }
+
     fn least_offer(&self) -> u32 {
         self.offers.first().map_or(u32::MAX, |offer| offer.0)
     }
@@ -193,10 +201,13 @@ impl<'a> Ladder<'a> {
 
     /// Looks further for as long as that might find something easier.
     fn argue(&mut self, ceiling: u32, shortlist: &mut Shortlist) -> Result<(), Failure> {
+        let enough = self.enough();
         let Ladder { state, stale, next_error: next, .. } = self;
         let (wants, budget) = (self.wants_facts, self.budget);
         // A ceiling may end the solve early, but it never changes which move is made.
-        let is_worth = |shortlist: &Shortlist, easiest: u32| shortlist.least.min(ceiling) > easiest;
+        let is_worth = |shortlist: &Shortlist, easiest: u32| {
+            shortlist.least.min(ceiling) > easiest.max(enough)
+        };
         state.try_errors((SHORT_CHAIN, Tier::WholeBoard), next, wants, shortlist, budget)?;
         if is_worth(shortlist, effort::WORTH_LOOKING[0]) {
             state.try_overlaps(2, stale, wants, shortlist, budget)?;

@@ -65,6 +65,8 @@ pub enum Care {
     Full,
     /// It counts as too hard if short looks don't solve it, which is much quicker to find out.
     Hasty,
+    /// Any move will do that is no harder than an earlier one. The grade is nearly always the same.
+    Brisk,
 }
 
 #[derive(Clone, Debug)]
@@ -101,6 +103,7 @@ pub fn rate(
         }
     }
     let (mut ladder, mut rating) = (Ladder::new(&network, false, budget)?, Rating::default());
+    ladder.is_brisk = care == Care::Brisk;
     loop {
         match ladder.climb(ceiling)? {
             Climb::Round(round) => rating.add(round),

@@ -58,6 +58,7 @@ impl Workshop<'_> {
         }
         let (draft, reached) = self.thin(draft, grade)?;
         let Some(grade) = grade.filter(|_| reached != grade) else { return Ok(Ok(draft)) };
+        self.in_hand = reached;
         match self.climb(draft, Goal::Exactly(grade))? {
             (draft, true) => Ok(Ok(draft)),
             (draft, false) => self.missed(&draft),
@@ -168,8 +169,10 @@ impl Workshop<'_> {
     /// a solution ended, or nothing if no clues fitted those that were found.
     fn best_of_styles(&mut self, board: &Board) -> Result<Result<Draft, Option<Outcome>>, Failure> {
         let open = match self.sketch_model(board, None) {
-            Err(Failure::Invalid(_))
-                if !self.plan.is_last_resort(self.blank) || self.plan.varies_board(self.blank) =>
+            Err(Failure::Invalid(errors))
+                if !errors.iter().any(|error| self.blank.is_fault_of_a_taste(error))
+                    && (!self.plan.is_last_resort(self.blank)
+                        || self.plan.varies_board(self.blank)) =>
             {
                 return Ok(Err(Some(Outcome::Undecided)));
             }

@@ -16,7 +16,9 @@ use super::keep::{self, Keep, Pattern};
 use super::opening::{Varied, opening};
 use super::palette::Walls;
 use super::regions::{self, Faults};
-use super::relax::{Relaxation, entangled_fields, is_carried, is_clue, is_region};
+use super::relax::{
+    Relaxation, Test, entangled_fields, is_carried, is_clue, is_region, value_read,
+};
 use super::taste::Taste;
 use super::{Request, Symmetry, cipher};
 use crate::lemmas::{self, Lemmas};
@@ -47,6 +49,8 @@ pub struct Blank {
     pub(super) entangled: Vec<ClueFieldId>,
     /// With only the rules that a change of clues can break.
     pub about_clues: Program,
+    /// The same without what they say of values, if those are costly to leave open.
+    pub about_presence: Option<Program>,
     /// With only what the rules demand whatever the clues are.
     pub without_clues: Program,
 }
@@ -128,6 +132,9 @@ impl Blank {
                 .rules
                 .iter()
                 .any(|it| program.find_inside(&it.condition, is_carried).is_some());
+        let (entangled, about_clues) = (entangled_fields(program), about_clues(program));
+        let about_presence = (!entangled.is_empty())
+            .then(|| relaxed(&about_clues, &|kind| value_read(program, kind).is_some()));
         let blank = Blank {
             cells: board.cells().collect(),
             has_clues: !program.clue_patterns.is_empty() && !carries,
@@ -140,9 +147,10 @@ impl Blank {
             letters,
             tastes: Taste::all(program),
             walls: Walls::of(&puzzle, budget),
-            entangled: entangled_fields(program),
-            about_clues: about_clues(program),
-            without_clues: without_clues(program),
+            entangled,
+            about_clues,
+            about_presence,
+            without_clues: relaxed(program, &is_clue),
             puzzle,
         };
         match blank.refusal(request) {
@@ -154,6 +162,17 @@ impl Blank {
     /// Whether the marks shape the board, as the tastes that speak of them all show.
     pub fn lays_marks(&self) -> bool {
         self.tastes.iter().any(|it| it.reads_marks && it.is_of_bare_board())
+    }
+
+    /// Whether an error lies in a taste that reads only the solution, so that no other board mends it.
+    pub fn is_fault_of_a_taste(&self, error: &Diagnostic) -> bool {
+        let plain =
+            self.tastes.iter().filter(|it| !it.reads_clues && !it.reads_regions && !it.reads_marks);
+        let mut rules = plain.map(|taste| self.puzzle.program.rules[taste.rule.index()].span);
+        self.walls.is_none()
+            && error.span.is_some_and(|at| {
+                rules.any(|rule| rule.file == at.file && (rule.start..rule.end).contains(&at.start))
+            })
     }
 
     /// How far a board's regions are from the tastes that need no clues and no solution.
@@ -230,7 +249,7 @@ fn about_clues(program: &Program) -> Program {
         }
         _ => None,
     };
-    let (mut layers, clueless) = (program.layers.clone(), without_clues(program));
+    let (mut layers, clueless) = (program.layers.clone(), relaxed(program, &is_clue));
     for (index, layer) in layers.iter_mut().enumerate() {
         let defines = |rule: &Rule| {
             rule.role == Role::Rule
@@ -251,12 +270,9 @@ fn about_clues(program: &Program) -> Program {
     Program { rules, layers, ..clueless }
 }
 
-fn without_clues(program: &Program) -> Program {
-    let relaxation = Relaxation {
-        definitions: &program.definitions,
-        is_barred: &is_clue,
-        spares_distinct: false,
-    };
+fn relaxed(program: &Program, is_barred: Test) -> Program {
+    let relaxation =
+        Relaxation { definitions: &program.definitions, is_barred, spares_distinct: false };
     let mut relaxed = program.clone();
     relaxed.rules.iter_mut().for_each(|rule| relaxation.apply(&mut rule.condition));
     relaxed

@@ -159,7 +159,7 @@ impl Workshop<'_> {
     /// The draft that the climb ends with, and whether that has reached the goal.
     pub fn climb(&mut self, draft: Draft, goal: Goal) -> Result<(Draft, bool), Stop> {
         let blank = self.blank;
-        let Some(standing) = self.standing(&draft, goal, u64::MAX)? else {
+        let Some(standing) = self.standing(&draft, goal, u64::MAX, self.blemish(&draft))? else {
             return Ok((draft, false));
         };
         let weight = match goal {
@@ -251,7 +251,8 @@ impl Workshop<'_> {
             false if distance > 0 && self.random.chance(6) => 3 + climb.stalled as u64 / 6,
             false => 0,
         };
-        let Some(most) = (cost + slack).checked_sub(climb.weight * self.blemish(&draft)) else {
+        let blemish = self.blemish(&draft);
+        let Some(most) = (cost + slack).checked_sub(climb.weight * blemish) else {
             return Ok(());
         };
         if is_thinned {
@@ -261,7 +262,9 @@ impl Workshop<'_> {
             draft = self.thin_changes(draft, &climb.draft.board)?;
         }
         let most = if distance == 0 { 0 } else { most };
-        let Some(standing) = self.standing(&draft, climb.goal, most)? else { return Ok(()) };
+        let Some(standing) = self.standing(&draft, climb.goal, most, blemish)? else {
+            return Ok(());
+        };
         (climb.draft, climb.standing) = (draft, standing);
         climb.has_gained = climb.cost() < cost;
         if climb.cost() < climb.least_cost {
@@ -271,7 +274,13 @@ impl Workshop<'_> {
     }
 
     /// Nothing if the draft is further than `most` from the goal.
-    fn standing(&mut self, draft: &Draft, goal: Goal, most: u64) -> Result<Option<Standing>, Stop> {
+    fn standing(
+        &mut self,
+        draft: &Draft,
+        goal: Goal,
+        most: u64,
+        blemish: u64,
+    ) -> Result<Option<Standing>, Stop> {
         let measured = match goal {
             Goal::Settled(_) | Goal::Unique => {
                 let window = if let Goal::Settled(window) = goal { Some(window) } else { None };
@@ -284,12 +293,11 @@ impl Workshop<'_> {
                 .map(|it| (it.stuck.options as u64, it.stuck.places)),
             Goal::Exactly(grade) => {
                 let verdict =
-                    self.verdict(draft, grade, Care::Full)?.filter(|it| it.grade <= grade);
+                    self.verdict(draft, grade, Care::Brisk)?.filter(|it| it.grade <= grade);
                 verdict
                     .map(|it| (if it.grade == grade { 0 } else { SUMMIT - it.score }, Vec::new()))
             }
         };
-        let blemish = self.blemish(draft);
         Ok(measured.filter(|it| it.0 <= most).map(|(distance, trouble)| Standing {
             distance,
             blemish,

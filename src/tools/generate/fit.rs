@@ -6,10 +6,12 @@
 use puz_base::budget::Stop;
 use puz_base::ordering::Order;
 use puz_base::source::Failure;
-use puz_language::board::{Clue, Place};
-use puz_solver::ground::{OpenClue, OpenModel, Opening, ground_open};
+use puz_language::board::{Board, Clue, Place};
+use puz_solver::ground::{Choices, OpenClue, OpenModel, Opening, ground_open};
 use puz_solver::lower::search::{Outcome, Search};
 use puz_solver::model::Bit;
+
+use rustc_hash::FxHashMap;
 
 use super::Symmetry;
 use super::uniqueness::Window;
@@ -54,14 +56,42 @@ impl Workshop<'_> {
             }
             choices
         };
-        let opening = Opening {
+        let valueless = Opening {
             choices: &choices,
-            largest: &|field| Some(blank.largest(field, self.plan.largest).min(largest)),
+            largest: &|_| None,
             keeps_layouts: true,
             solution: Some(&draft.solution),
             ..Opening::ANY
         };
-        ground_open(&blank.about_clues, &draft.board, &opening, self.budget)
+        let presence = self.presence(board, &valueless)?;
+        let narrowed = |place, patterns| match (choices(place, patterns), presence.get(&place)) {
+            (_, Some(false)) => Choices { may_be_blank: true, patterns: vec![], clues: vec![] },
+            (choices, Some(true)) => Choices { may_be_blank: false, ..choices },
+            (choices, None) => choices,
+        };
+        // Where the solution says which places have clues, each can afford a number of its own.
+        let costly = self.plan.largest.max(presence.values().filter(|&&it| it).count() as i64);
+        let opening = Opening {
+            choices: &narrowed,
+            largest: &|field| Some(blank.largest(field, costly).min(largest)),
+            ..valueless
+        };
+        ground_open(&blank.about_clues, board, &opening, self.budget)
+    }
+
+    /// The places that must have a clue, and those that can't, whatever their values are. Rules that
+    /// compare each two clues would otherwise be grounded for each two places.
+    fn presence(
+        &self,
+        board: &Board,
+        opening: &Opening,
+    ) -> Result<FxHashMap<Place, bool>, Failure> {
+        let Some(program) = &self.blank.about_presence else { return Ok(FxHashMap::default()) };
+        let open = ground_open(program, board, opening, self.budget)?;
+        let mut search = Search::new(&open.model, &Default::default(), self.budget)?;
+        search.implied(&[])?;
+        let settled = |site: &OpenClue| Some((site.place, !search.fixed(site.blank)?));
+        Ok(open.clues.iter().filter_map(settled).collect())
     }
 }
 

@@ -166,6 +166,9 @@ impl<'a> Generator<'a> {
                 break budget.check().err();
             }
         };
+        let nearest = workshop
+            .in_hand
+            .map_or(nearest, |it| nearest.or_nearer(Setback::Difficulty(it), grade));
         Ok(Err(Unmade { stop, setback: nearest.diagnostic(&self.blank.puzzle.program, grade) }))
     }
 

@@ -193,3 +193,25 @@ fn a_turned_puzzle_is_the_same_puzzle() {
 fn a_size_keeps_the_kind_of_grid_that_the_genre_has() {
     assert!(text("use tawamurenga\n", &[]).contains("grid bricks 4 x 4\n"));
 }
+
+#[test]
+fn an_error_in_a_preference_is_reported() {
+    let prefer = "prefer \"Open\" no v in vertices: count(v.edges where it.link.line) == 3";
+    let Err(Failure::Invalid(errors)) =
+        make(&format!("use numberlink\n{prefer}\n"), &[], Engine::Auto)
+    else {
+        panic!("the link beyond the border has no line")
+    };
+    assert!(errors[0].message.contains("there is no `line`"), "{errors:?}");
+}
+
+#[test]
+fn lines_that_join_numbers_can_be_easy() {
+    let request =
+        Request { size: Some((5, 5)), difficulty: Some(Grade::Easy), ..Request::default() };
+    let budget = Budget::default();
+    let generator = Generator::new("a.puz", "use numberlink\n", &NoFiles, &request, &budget);
+    let made = generator.ok().unwrap().make(1, &Options::default(), &budget).unwrap().unwrap();
+    let clues = made.puzzle.board.clues.values().filter_map(|clue| clue.fields[0].1.as_number());
+    assert_eq!(clues.max(), Some(made.puzzle.board.clues.len() as i64 / 2));
+}

@@ -260,7 +260,7 @@ impl Thinner<'_, '_, '_> {
     fn verdict(&mut self, selection: &Selection, ceiling: Grade) -> Result<Verdict, Stop> {
         Ok(self
             .workshop
-            .verdict(&self.stock.draft(selection), ceiling, Care::Full)?
+            .verdict(&self.stock.draft(selection), ceiling, Care::Brisk)?
             .unwrap_or(Verdict::BEYOND_ALL))
     }
 }

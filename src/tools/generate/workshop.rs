@@ -18,6 +18,7 @@ use super::plan::Plan;
 use super::random::Random;
 use super::uniqueness::{self, Doubt, Window, doubt, unless_invalid};
 use crate::deduce::DiagramCache;
+use crate::explain::Grade;
 
 /// Most puzzles are done before an open model would repay its making.
 const QUESTIONS_BEFORE_OPENING: usize = 16;
@@ -39,6 +40,8 @@ pub struct Workshop<'a> {
     /// The rules, with room for the board that is being asked about.
     pub bench: Puzzle,
     pub cache: DiagramCache,
+    /// The grade of the last puzzle that was finished but for being too easy.
+    pub in_hand: Option<Grade>,
     /// How often it has been asked whether a draft is unique.
     questions: usize,
     open: &'a OnceCell<OpenModel>,
@@ -64,6 +67,7 @@ impl<'a> Workshop<'a> {
             records: Record::all(blank, request),
             bench,
             cache: DiagramCache::default(),
+            in_hand: None,
             questions: 0,
             open,
             open_search: None,
