@@ -20,7 +20,7 @@ mod session;
 
 use std::process;
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser};
+use clap::{Args, FromArgMatches, Parser, Subcommand};
 use commands::Command;
 use files::watch;
 use flags::Flags;
@@ -46,7 +46,8 @@ impl Line {
     /// it is given only the subcommand that comes first, unless there is help or an error to print.
     fn read() -> Line {
         let of_one_command = || {
-            let named = Line::command().find_subcommand(std::env::args_os().nth(1)?)?.clone();
+            let all = Command::augment_subcommands(clap::Command::new("puz"));
+            let named = all.find_subcommand(std::env::args_os().nth(1)?)?.clone();
             let command = Flags::augment_args(clap::Command::new("puz")).subcommand(named);
             Line::from_arg_matches_mut(&mut command.try_get_matches().ok()?).ok()
         };
@@ -65,7 +66,8 @@ pub fn main() -> ! {
         }
         let mut session = Session::new(line.flags);
         line.command.run(&mut session);
-        process::exit(session.finish().exit_status())
+        // The results have been flushed, and the allocator's tidying up at exit is only a delay.
+        signal_hook::low_level::exit(session.finish().exit_status())
     };
     if deepen_own_stack() { run() } else { stack::deep(run) }
 }
