@@ -56,6 +56,20 @@ impl<'a> Grounder<'a> {
             let ray = operation::apply(&mut self.circuit, Builtin::Ray, &ray, list.span)?;
             return operation::apply(&mut self.circuit, builtin, &[ray, item], span);
         }
+        if let (Builtin::Contains, [list, item]) = (builtin, arguments)
+            && let ExpressionKind::Builtin(Builtin::Neighbours, centre) = &list.kind
+        {
+            let (centre, item) = (self.value(&centre[0])?, self.value(item)?);
+            if let (Some(&Value::Place(centre)), Some(&Value::Place(place))) =
+                (centre.known(), item.known())
+            {
+                let holds = self.board.neighbours(centre).any(|it| it == place);
+                return Ok(Symbolic::truth(Bit::constant(holds)));
+            }
+            let around =
+                operation::apply(&mut self.circuit, Builtin::Neighbours, &[centre], list.span)?;
+            return operation::apply(&mut self.circuit, builtin, &[around, item], span);
+        }
         // The start of a ray needs none of the rest.
         if let (Builtin::Take, [list, count]) = (builtin, arguments)
             && let ExpressionKind::Builtin(Builtin::Ray, ray) = &list.kind
