@@ -59,6 +59,9 @@ impl Workshop<'_> {
         let (draft, reached) = self.thin(draft, grade)?;
         let Some(grade) = grade.filter(|_| reached != grade) else { return Ok(Ok(draft)) };
         self.in_hand = reached;
+        if self.plan.prefers_a_new_draft(self.blank) {
+            return self.missed(&draft);
+        }
         match self.climb(draft, Goal::Exactly(grade))? {
             (draft, true) => Ok(Ok(draft)),
             (draft, false) => self.missed(&draft),

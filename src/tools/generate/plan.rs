@@ -93,6 +93,12 @@ impl Plan {
         self.current + 1 == self.methods.len() && self.imposed(blank).is_empty()
     }
 
+    /// Where thinning is all that makes a puzzle harder, some solutions need too many clues, and
+    /// another is quicker to come by than a climb.
+    pub fn prefers_a_new_draft(&self, blank: &Blank) -> bool {
+        self.drafts < 2 && blank.has_clues && !self.has_rigid_clues && !self.varies_board(blank)
+    }
+
     /// Changes with every second failure, for choices that take turns.
     pub fn turn(&self) -> usize {
         self.failures / 2

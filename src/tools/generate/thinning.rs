@@ -17,7 +17,7 @@ const SHUFFLES: usize = 24;
 /// where grading is slower, each time counts as several.
 const POLISHES: usize = 24;
 /// So much of the grader's work counts as one of those times.
-const WORK_OF_A_POLISH: u64 = 15_000_000;
+const WORK_OF_A_POLISH: u64 = 6_000_000;
 
 struct Thinner<'w, 'a, 'm> {
     workshop: &'w mut Workshop<'a>,
@@ -140,7 +140,8 @@ impl Thinner<'_, '_, '_> {
             // Far below the grade's own number of clues, both solving and grading are slow.
             let present =
                 (0..self.stock.groups.len()).filter(|&it| !self.stock.is_gone(it, &self.selection));
-            let most = if has_more { 2 + present.count() / 8 } else { usize::MAX };
+            let share = if best.0.grade == Grade::Easy { 8 } else { 24 };
+            let most = if has_more { 2 + present.count() / share } else { usize::MAX };
             has_more = self.reduce(&restored, false, most)?;
             if self.selection == best.1 {
                 idle += 1;
