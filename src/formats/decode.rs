@@ -30,7 +30,7 @@ fn unmarked_encoding(start: &[u8]) -> &'static Encoding {
 pub struct Decoder<R> {
     /// Left alone until text is asked for, as it may be a terminal.
     unopened: Option<BufReader<R>>,
-    input: Option<DecodeReaderBytes<BufReader<R>, Vec<u8>>>,
+    input: Option<BufReader<DecodeReaderBytes<BufReader<R>, Vec<u8>>>>,
     text: Vec<u8>,
     consumed: usize,
     after_return: bool,
@@ -47,6 +47,7 @@ impl<R: Read> Decoder<R> {
             .encoding(Some(encoding))
             .bom_override(true)
             .build_with_buffer(input, vec![0; CHUNK])
+            .map(|input| BufReader::with_capacity(CHUNK, input))
             .ok();
         Decoder { unopened: None, input, text: Vec::new(), consumed: 0, after_return: false }
     }
@@ -83,10 +84,9 @@ impl<R: Read> Decoder<R> {
         }
         let Some(input) = &mut self.input else { return Ok(false) };
         let start = self.text.len();
-        self.text.resize(start + CHUNK, 0);
-        let outcome = input.read(&mut self.text[start..]);
-        self.text.truncate(start + outcome.as_ref().map_or(0, |&length| length));
-        if outcome? == 0 {
+        self.text.extend_from_slice(input.fill_buf()?);
+        input.consume(self.text.len() - start);
+        if self.text.len() == start {
             self.input = None;
         }
         self.end_lines(start);

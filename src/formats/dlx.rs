@@ -154,6 +154,10 @@ pub(super) fn likeness(head: &str) -> Likeness {
         shorter += usize::from(length < names.len());
         words += length;
         named += items.filter(|item| known.contains(item)).count();
+        // Most inputs are no matrix, and show it in their first few lines.
+        if named == 0 && words >= 16 {
+            break;
+        }
     }
     match words {
         0 if names.len() > 200 => Likeness::Possible,

@@ -116,6 +116,9 @@ pub fn recognise<R: Read>(
 
 fn starts_a_list(name: &str, from: Option<Format>, head: &str) -> bool {
     let first_lines = || content::significant_lines(head).take(8);
+    if from.is_none() && first_lines().any(content::is_statement) {
+        return false;
+    }
     // The comments of an exact-cover problem may well show a sudoku.
     if first_lines().any(|line| line.starts_with('|') && !line.ends_with('|')) {
         return false;
