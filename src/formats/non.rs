@@ -41,6 +41,10 @@ pub(super) fn is_divider(line: &str) -> bool {
 }
 
 pub(super) fn is_size_or_heading(line: &str) -> bool {
+    // Every line of a long list of sudokus is asked about.
+    if !line.starts_with(char::is_alphabetic) {
+        return false;
+    }
     match key_and_value(line) {
         ("rows" | "columns", "") => true,
         ("width" | "height" | "rows" | "columns", value) => value.parse::<u64>().is_ok(),

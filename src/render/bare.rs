@@ -101,7 +101,7 @@ fn gaps(layout: Layout, wide: bool) -> (&'static str, &'static str) {
 pub fn digits(cells: &[u8], size: usize, alphabet: &str, layout: Layout, text: &mut Vec<u8>) {
     let (gap, row_gap) = gaps(layout, alphabet.is_empty() && size > 9);
     if row_gap.is_empty() && alphabet.is_empty() {
-        return text.extend(cells.iter().map(|digit| b'0' + digit));
+        return puz_base::digits::write(cells, text);
     }
     for (index, &digit) in cells.iter().enumerate() {
         if index > 0 {

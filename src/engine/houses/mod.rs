@@ -57,19 +57,36 @@ impl Houses {
 
     /// Whether `solution` obeys the houses and keeps `givens`. It shares nothing with the kernels.
     pub fn accepts(&self, givens: &[u8], solution: &[u8]) -> bool {
-        let bit = |value: u8| 1u64 << (value & 63);
-        let fits = (givens.iter().zip(solution).zip(&self.domains)).fold(true, |fits, cell| {
-            let ((&given, &value), &domain) = cell;
-            fits & ((given == 0) | (given == value)) & (bit(value) >> 1 & domain as u64 != 0)
-        });
-        // Bits add up to their union only if no two are equal.
-        let is_distinct = |house: &[u32]| {
-            let bits = house.iter().map(|&cell| bit(solution[cell as usize]));
-            let (sum, union) = bits.fold((0, 0), |(sum, union), bit| (sum + bit, union | bit));
-            sum == union
+        // A look-up is quicker than a shift by an unknown amount.
+        static BITS: [u64; 256] = {
+            let (mut bits, mut value) = ([0; 256], 1);
+            while value <= Values::BITS as usize {
+                bits[value] = 1 << (value - 1);
+                value += 1;
+            }
+            bits
         };
-        fits && self.houses.iter().all(is_distinct)
+        let bit = |value: u8| BITS[usize::from(value)];
+        let keeps = (givens.iter().zip(solution))
+            .fold(true, |keeps, (&given, &value)| keeps & ((given == 0) | (given == value)));
+        let fits = keeps
+            && solution
+                .iter()
+                .zip(&self.domains)
+                .all(|(&it, &domain)| bit(it) & domain as u64 != 0);
+        let bit_at = |&cell: &u32| bit(solution[cell as usize]);
+        // With the commonest length known, the compiler unrolls the loop.
+        fits && self.houses.iter().all(|house| match <&[u32; 9]>::try_from(house) {
+            Ok(nine) => are_distinct(nine.iter().map(bit_at)),
+            Err(_) => are_distinct(house.iter().map(bit_at)),
+        })
     }
+}
+
+/// Bits add up to their union only if no two are equal.
+fn are_distinct(bits: impl Iterator<Item = u64>) -> bool {
+    let (sum, union) = bits.fold((0, 0), |(sum, union), bit| (sum + bit, union | bit));
+    sum == union
 }
 
 /// The working memory of one thread.

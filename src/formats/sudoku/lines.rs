@@ -37,14 +37,6 @@ impl<R: BufRead> Lines<R> {
         let Some((field, rest)) = buffer[start..].split_first_chunk::<81>() else {
             return Ok(false);
         };
-        cells.resize(81, 0);
-        let (mut dots, mut zeros, mut others) = (false, false, false);
-        for (cell, &byte) in cells.iter_mut().zip(field) {
-            *cell = byte.saturating_sub(b'0');
-            dots |= byte == b'.';
-            zeros |= byte == b'0';
-            others |= (byte != b'.') & !byte.is_ascii_digit();
-        }
         let rest_of_line = match rest.first() {
             Some(b'\n') => Some(0),
             Some(b' ' | b'\t' | b',' | b';') => {
@@ -55,7 +47,8 @@ impl<R: BufRead> Lines<R> {
             }
             _ => None,
         };
-        let Some(rest_of_line) = rest_of_line.filter(|_| !others && dots != zeros) else {
+        let Some(rest_of_line) = rest_of_line.filter(|_| puz_base::digits::read(field, cells))
+        else {
             return Ok(false);
         };
         self.input.consume(start + 81 + rest_of_line + 1);
